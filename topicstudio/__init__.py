@@ -1,0 +1,14 @@
+"""Explore the topics in a collection of texts."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+__all__ = ["LDA"]
+
+
+def __getattr__(name: str) -> Any:
+    # Lazy, so that the window and `--help` wait for neither scikit-learn nor numba.
+    if name in __all__:
+        return getattr(import_module("topicstudio.estimators"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,3 @@
+from topicstudio.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,73 @@
+"""A document's topics, and where in its text they are."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from topicstudio.models.fit import Fit
+from topicstudio.text.corpus import Corpus
+from topicstudio.text.markup import mask_markup, readable
+from topicstudio.text.tokens import trace
+
+EXCERPT_WORDS = 28  # modelled ones
+EXCERPT_CHARACTERS = 600
+
+
+@dataclass(frozen=True)
+class Marks:
+    """The modelled words of a text: `text[starts[i]:ends[i]]` is in a passage and most likely from a topic."""
+
+    starts: np.ndarray
+    ends: np.ndarray
+    passages: np.ndarray
+    topics: np.ndarray
+
+
+Excerpt = list[tuple[str, bool]]  # pieces of text, and whether each is a word of the topic
+
+
+def document_topics(corpus: Corpus, fit: Fit) -> np.ndarray:
+    """(documents, topics): passages rolled up by their length. Documents that are not modelled get zeros."""
+    shares = np.zeros((len(corpus.document_tokens), len(fit.shares)), np.float32)
+    firsts = np.flatnonzero(np.diff(corpus.owners, prepend=-1))
+    if len(firsts) == len(corpus.owners):
+        shares[corpus.owners] = fit.passage_topic
+    else:
+        weights = corpus.passages.lengths / corpus.document_tokens[corpus.owners]
+        shares[corpus.owners[firsts]] = np.add.reduceat(fit.passage_topic * weights[:, None], firsts)
+    return shares
+
+
+def mark_words(corpus: Corpus, fit: Fit, document: int, text: str) -> Marks:
+    found = trace(text)
+    words = np.array([corpus.word_ids.get(word, -1) for word in found.words], np.int64)[found.ids]
+    # The count is the corpus's own, unless the project was made by a version that tokenises differently.
+    kept = np.flatnonzero(words >= 0)[: corpus.document_tokens[document]]
+    own = corpus.passages_of(document)
+    passages = np.repeat(own, np.diff(corpus.passages.starts[own.start : own.stop + 1]))[: len(kept)]
+    topics = np.empty(len(kept), np.int64)
+    for start in range(0, len(kept), 4096):
+        part = slice(start, start + 4096)
+        topics[part] = (fit.passage_topic[passages[part]] * fit.topic_word[:, words[kept[part]]].T).argmax(axis=1)
+    return Marks(found.starts[kept], found.ends[kept], passages, topics)
+
+
+def excerpt(text: str, marks: Marks, passage: int, topic: int) -> Excerpt:
+    """The stretch of a passage where the topic's words are densest, without markup."""
+    inside = np.flatnonzero(marks.passages == passage)
+    if not len(inside):
+        return []
+    density = np.convolve(marks.topics[inside] == topic, np.ones(min(EXCERPT_WORDS, len(inside))), "valid")
+    shown = inside[density.argmax() :][:EXCERPT_WORDS]
+    shown = shown[marks.ends[shown] <= marks.starts[shown[0]] + EXCERPT_CHARACTERS]
+    start = 0 if shown[0] == 0 and marks.starts[0] < 40 else int(marks.starts[shown[0]])
+    end = len(text) if len(text) - marks.ends[shown[-1]] < 40 else int(marks.ends[shown[-1]])
+    prose = mask_markup(text[start:end])
+    pieces: Excerpt = [("… " if start else "", False)]
+    position = 0
+    for word in shown[marks.topics[shown] == topic]:
+        left, right = marks.starts[word] - start, marks.ends[word] - start
+        pieces += [(prose[position:left], False), (prose[left:right], True)]
+        position = right
+    pieces.append((prose[position:] + (" …" if end < len(text) else ""), False))
+    return [(readable(piece), marked) for piece, marked in pieces if piece]

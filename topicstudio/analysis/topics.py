@@ -1,0 +1,31 @@
+"""A topic's words and its best passages."""
+
+import numpy as np
+
+from topicstudio.models.fit import Fit
+from topicstudio.text.corpus import Corpus
+
+
+def largest(values: np.ndarray, count: int) -> np.ndarray:
+    """Indices of the largest values, largest first. Ties go to the earlier one, on every processor."""
+    threshold = np.partition(values, -count)[-count] if count < len(values) else -np.inf
+    candidates = np.flatnonzero(values >= threshold)
+    return candidates[np.argsort(-values[candidates], kind="stable")[:count]]
+
+
+def top_words(corpus: Corpus, fit: Fit, topic: int, count: int) -> list[tuple[str, float]]:
+    probabilities = fit.topic_word[topic]
+    return [(corpus.vocabulary[word], float(probabilities[word])) for word in largest(probabilities, count)]
+
+
+def default_name(corpus: Corpus, fit: Fit, topic: int) -> str:
+    return ", ".join(word for word, _probability in top_words(corpus, fit, topic, 3))
+
+
+def best_passages(corpus: Corpus, fit: Fit, topic: int, count: int) -> list[int]:
+    """The passages richest in a topic, at most one from each document."""
+    shares = fit.passage_topic[:, topic]
+    firsts = np.flatnonzero(np.diff(corpus.owners, prepend=-1))
+    ends = np.r_[firsts[1:], len(shares)]
+    documents = largest(np.maximum.reduceat(shares, firsts), count)
+    return [int(firsts[document] + shares[firsts[document] : ends[document]].argmax()) for document in documents]

@@ -1,0 +1,97 @@
+"""The command line's grammar."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from topicstudio import __version__
+from topicstudio.messages import LANGUAGES, InputError
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See `{self.prog} --help`.")
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    # Not argparse's subcommands: the window takes paths where they would stand.
+    commands = {"train": _train, "export": _export}
+    if argv and argv[0] in commands:
+        return commands[argv[0]]().parse_intermixed_args(argv[1:], argparse.Namespace(command=argv[0]))
+    return _window().parse_args(argv, argparse.Namespace(command=None))
+
+
+def _window() -> _Parser:
+    parser = _Parser(
+        "topicstudio",
+        description="Explore the topics in a collection of texts. With no command, opens the window.",
+        epilog="commands, each with its own --help:\n"
+        "  topicstudio train INPUT... -o P.topics   train a model into a project\n"
+        "  topicstudio export P.topics -o OUT       write a report or CSV tables",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="a project, or files and folders to read")
+    parser.add_argument("--sample", action="store_true", help="open the State of the Union addresses")
+    parser.add_argument("--version", action="version", version=f"Topic Studio {__version__}")
+    return parser
+
+
+def _train() -> _Parser:
+    parser = _Parser("topicstudio train", description="Read texts, train a topic model and save it in a project.")
+    add = parser.add_argument
+    add("inputs", nargs="*", type=Path, metavar="INPUT", help="text files, folders of them, CSV, TSV or JSON Lines")
+    add(
+        "-o",
+        "--output",
+        required=True,
+        type=Path,
+        metavar="P.topics",
+        help="a new project, or one with the same documents",
+    )
+    add("--sample", action="store_true", help="use the State of the Union addresses as the input")
+    add("--model", default="lda", help="lda (the default)")
+    add("-k", "--topics", type=int, metavar="N", help="the number of topics (default: 20, or fewer for a small corpus)")
+    add("--iterations", type=int, metavar="N", help="exactly this many (default: until converged)")
+    add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same result (default: 0)")
+    add("--threads", type=_positive, metavar="N", help="never changes the result (default: every core)")
+    add("--alpha", type=float, metavar="F", help="prior for each topic in a document (default: 5/K)")
+    add("--beta", type=float, metavar="F", help="prior for each word in a topic (default: 0.01)")
+    add("--fixed-priors", action="store_true", help="do not optimise the priors")
+
+    add = parser.add_argument_group("reading options").add_argument
+    add("--text-column", action="append", default=[], metavar="C", help="repeat it to join several columns")
+    for role in ("label", "date", "id", "title"):
+        add(f"--{role}-column", metavar="C")
+    add("--encoding", metavar="E", help="such as gb18030 (default: detected for each file)")
+
+    add = parser.add_argument_group("recipe options (defaults follow the size of the corpus)").add_argument
+    add("--min-documents", type=int, metavar="N", help="drop words that are in fewer documents")
+    add("--max-share", type=float, metavar="F", help="drop words that are in a greater share of the documents")
+    add("--stop-words", type=Path, metavar="FILE", help="words to drop, beside the built-in ones")
+    add("--chunk-words", type=int, metavar="N", help="split long documents into passages of this many words (0: off)")
+    return parser
+
+
+def _export() -> _Parser:
+    parser = _Parser("topicstudio export", description="Write a run as an HTML report or as CSV tables.")
+    add = parser.add_argument
+    add("project", type=Path, metavar="P.topics")
+    add(
+        "-o",
+        "--output",
+        required=True,
+        type=Path,
+        metavar="OUT",
+        help="OUT.html, or with no suffix a folder of CSV tables",
+    )
+    add("--run", type=int, metavar="N", help="default: the latest finished run")
+    add("--language", choices=LANGUAGES, default="en")
+    add("--no-text", action="store_true", help="leave out all document text, titles, ids and metadata")
+    return parser
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"must be a whole number from 1, not {text}")
+    return int(text)

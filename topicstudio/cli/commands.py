@@ -1,0 +1,113 @@
+"""The commands that need no display."""
+
+import io
+import signal
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from typing import Any
+
+from tqdm import tqdm
+
+from topicstudio.corpus.documents import Columns, ReadingOptions
+from topicstudio.messages import InputError, _, speaking
+from topicstudio.models.catalogue import check_model
+from topicstudio.models.fit import Settings, Snapshot, default_topics
+from topicstudio.project.study import Study
+from topicstudio.report.methods import describe_ending, describe_reading
+from topicstudio.steps import Result, Stage, Steps, finish
+from topicstudio.text.recipe import Recipe
+from topicstudio.workflows import export as exporting
+from topicstudio.workflows.load import Inputs, open_study, read_word_list
+from topicstudio.workflows.train import study_for_training, train_run
+
+
+def train(arguments: Namespace) -> int:
+    if bool(arguments.inputs) == arguments.sample:
+        raise InputError("Name the files or folders to read, or else give --sample.")
+    settings = Settings(
+        model=check_model(arguments.model),
+        topics=1 if arguments.topics is None else arguments.topics,  # the default needs the corpus
+        iterations=arguments.iterations,
+        seed=arguments.seed,
+        alpha=arguments.alpha,
+        beta=arguments.beta,
+        optimise_priors=not arguments.fixed_priors,
+    )
+    study = _follow(
+        study_for_training(_inputs(arguments), _recipe(arguments), settings, arguments.output, arguments.threads)
+    )
+    _account(study)
+    settings = replace(settings, topics=arguments.topics or default_topics(study.corpus.passages))
+    run = _follow(train_run(study.project, study.corpus, settings, arguments.threads))
+    print(f"{describe_ending(run)} Saved as run {run.number} of {arguments.output}.", file=sys.stderr)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console that has no Chinese
+    for index, topic in enumerate(run.topics):
+        print(f"{topic.number:>3} {run.fit.shares[index]:6.1%}  {run.word_list(index, 10)}")
+    return 130 if run.fit.ending == "stopped" else 0
+
+
+def export(arguments: Namespace) -> int:
+    study = open_study(arguments.project)
+    number = study.latest_run() if arguments.run is None else arguments.run
+    if number is None:
+        raise InputError(f"{arguments.project.name} has no run to export. Train a model first.")
+    run = study.project.run(number)
+    with speaking(arguments.language):
+        _follow(exporting.export(study, run, arguments.output, with_text=not arguments.no_text))
+    return 0
+
+
+def _inputs(arguments: Namespace) -> Inputs:
+    roles = (arguments.label_column, arguments.date_column, arguments.id_column, arguments.title_column)
+    return Inputs(arguments.inputs, ReadingOptions(Columns(tuple(arguments.text_column), *roles), arguments.encoding))
+
+
+def _recipe(arguments: Namespace) -> Recipe:
+    stop_words = read_word_list(arguments.stop_words) if arguments.stop_words else ()
+    return Recipe(arguments.min_documents, arguments.max_share, arguments.chunk_words, stop_words)
+
+
+def _account(study: Study) -> None:
+    """Say what was guessed and what was set aside."""
+    corpus = study.corpus
+    lines = describe_reading(study.sources)
+    lines.append(
+        f"Modelling {corpus.modelled_documents:,} of {len(study.documents):,} documents: "
+        f"{len(corpus.passages.words):,} words, {len(corpus.vocabulary):,} distinct."
+    )
+    lines += [f"Set aside {len(group):,}, such as {group[0].id}: {reason}." for reason, group in study.ledger(corpus)]
+    print(*lines, sep="\n", file=sys.stderr)
+
+
+def _follow(steps: Steps[Result]) -> Result:
+    """Show progress on a terminal. While a model trains, Ctrl+C stops it and keeps the result so far."""
+    training = interrupted = False
+
+    def interrupt(*_signal: object) -> None:
+        nonlocal interrupted
+        if interrupted or not training:
+            raise KeyboardInterrupt
+        interrupted = True
+
+    def show(progress: Any) -> bool:
+        nonlocal training
+        if isinstance(progress, Snapshot):
+            training, progress = True, Stage(_("Training"), progress.iteration, progress.expected_iterations)
+        if not bar.disable:
+            if bar.desc != progress.title:
+                bar.desc = progress.title
+                bar.reset()
+            bar.total = progress.total or 1
+            bar.update(progress.done - bar.n)
+        return interrupted
+
+    previous = signal.signal(signal.SIGINT, interrupt)
+    try:
+        with tqdm(
+            disable=None, leave=False, miniters=0, bar_format="{desc} {bar:30} {percentage:3.0f}%, {remaining} left"
+        ) as bar:
+            return finish(steps, show)
+    finally:
+        signal.signal(signal.SIGINT, previous)

@@ -1,0 +1,1 @@
+"""Files to documents: one reader per format, column roles, and the reasons for setting something aside."""

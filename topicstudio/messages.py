@@ -1,0 +1,56 @@
+"""The one catalogue of words shown to users, and the error that carries them."""
+
+import gettext
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+RESOURCES = Path(__file__).parent / "resources"
+LANGUAGES = ("en", "zh")
+
+language: ContextVar[str] = ContextVar("language", default="en")
+
+
+class InputError(ValueError):
+    """Something that the user can put right. Its text names the cause and the remedy."""
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """Switch language for this thread alone, so that a report can differ from the window."""
+    token = language.set(code)
+    try:
+        yield
+    finally:
+        language.reset(token)
+
+
+@cache
+def _catalogue(code: str) -> gettext.NullTranslations:
+    if code == "en":
+        return gettext.NullTranslations()
+    from babel.messages import mofile, pofile
+
+    compiled = io.BytesIO()
+    with (RESOURCES / "translations" / f"{code}.po").open("rb") as source:
+        mofile.write_mo(compiled, pofile.read_po(source))
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)
+
+
+def _(template: str, /, **values: object) -> str:
+    """Translate a template and fill it in."""
+    return _catalogue(language.get()).gettext(template).format(**values)
+
+
+def ngettext(singular: str, plural: str, n: int, /, **values: object) -> str:
+    """Translate a template that counts `{n}` things and fill it in."""
+    return _catalogue(language.get()).ngettext(singular, plural, n).format(n=f"{n:,}", **values)
+
+
+def N_(template: str) -> str:
+    """Mark a template that is translated later, when it is shown."""
+    return template

@@ -1,0 +1,1 @@
+"""Passages and settings to a `Fit`: one module per model."""

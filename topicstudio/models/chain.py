@@ -1,0 +1,76 @@
+"""The counts of a Gibbs chain, and the sweep that moves them."""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+
+from topicstudio.models.kernels import summaries
+from topicstudio.models.kernels.sweep import SCRATCH_ROWS, Counts, Workspace, sweep
+from topicstudio.models.kernels.tiles import lay_out
+from topicstudio.models.kernels.vectors import LANES, padded_zeros
+from topicstudio.text.corpus import Passages
+from topicstudio.threads import Team
+
+MOST_UNROLLED = 8  # vectors per row; wider rows share one kernel, since they gain little from their own
+
+
+class Chain:
+    def __init__(self, passages: Passages, topics: int, assignments: np.ndarray, team: Team) -> None:
+        """`assignments` holds one topic per token, in corpus order."""
+        self.topics, self._team = topics, team
+        self.tiles, self._positions, self._word_rows = lay_out(passages, topics)
+        self._passages = replace(passages, words=self._word_rows[passages.words])
+        assignments = assignments.astype(np.uint16, copy=False)[self._positions]
+        # With many topics a sweep waits for memory, so narrow counts are faster.
+        dtype = np.uint16 if max(passages.lengths.max(), np.bincount(passages.words).max()) < 2**16 else np.int32
+        self.counts = Counts(
+            assignments,
+            _count(self.tiles.passages, assignments, padded_zeros(len(passages), topics, dtype)),
+            _count(self.tiles.words, assignments, padded_zeros(passages.n_words, topics, dtype)),
+            np.bincount(assignments, minlength=topics).astype(np.int32),
+        )
+        grid, vectors = self.tiles.grid, -(-topics // LANES)
+        self._work = Workspace(
+            turns=np.zeros(grid, np.int64),
+            finished=np.zeros(2, np.int64),
+            totals=padded_zeros(grid, topics + 64, np.int32),  # spaced, so that threads share no cache line
+            scratch=padded_zeros(grid * SCRATCH_ROWS, topics).reshape(grid, SCRATCH_ROWS, -1),
+            vectors=(0,) * (vectors if vectors <= MOST_UNROLLED else 0),
+        )
+
+    def sweep(self, alpha: np.ndarray, beta: float, seed: int) -> None:
+        """Draw every token's topic again."""
+        self._work.turns[:] = self._work.finished[:] = 0
+        threads = min(self._team.size, self.tiles.grid)
+
+        def take_tiles(thread: int) -> None:
+            home = thread * self.tiles.grid // threads  # keeps most rows in the same core's cache
+            while not sweep(self.tiles, self.counts, self._work, alpha, beta, seed, home):
+                time.sleep(0)
+
+        self._team.together(take_tiles, threads)
+
+    def log_likelihood(self) -> float:
+        return summaries.log_likelihood(self._passages, *self.counts[1:], self._team)
+
+    def top_words(self, count: int) -> np.ndarray:
+        return summaries.top_words(self.counts.word_topic, self._word_rows, self.topics, count)
+
+    def assignments(self) -> np.ndarray:
+        """In corpus order."""
+        assignments = np.empty_like(self.counts.assignments)
+        assignments[self._positions] = self.counts.assignments
+        return assignments
+
+    def passage_topic(self) -> np.ndarray:
+        return self.counts.passage_topic[:, : self.topics]
+
+    def word_topic(self) -> np.ndarray:
+        """By word id."""
+        return self.counts.word_topic[self._word_rows, : self.topics]
+
+
+def _count(rows: np.ndarray, topics: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    np.add.at(counts.reshape(-1), rows * np.int64(counts.shape[1]) + topics, counts.dtype.type(1))
+    return counts

@@ -1,0 +1,125 @@
+"""What every model takes, yields and returns."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+
+from topicstudio.messages import InputError, _
+from topicstudio.text.corpus import Passages
+
+LIVE_WORDS = 10
+MOST_TOPICS = 2000
+MOST_CELLS = 2**30  # (passages + words) x topics
+MOST_TOKENS = 2**31 - 2**16
+PRIOR_RANGE = (1e-6, 1e6)  # beyond it, a product of weights leaves float32
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Everything, beside the corpus, that decides a model's result."""
+
+    model: str = "lda"
+    topics: int = 20
+    iterations: int | None = None  # None: until converged
+    seed: int = 0
+    alpha: float | None = None  # None: the model's default; where priors are optimised, their start
+    beta: float | None = None
+    optimise_priors: bool = True
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.topics <= MOST_TOPICS:
+            raise InputError(
+                _(
+                    "The number of topics must be from 1 to {most:,}, not {topics:,}.",
+                    most=MOST_TOPICS,
+                    topics=self.topics,
+                )
+            )
+        if self.iterations is not None and self.iterations < 1:
+            raise InputError(_("The number of iterations must be at least 1."))
+        if self.seed < 0:
+            raise InputError(_("The seed must be 0 or more."))
+        low, high = PRIOR_RANGE
+        if not all(prior is None or low <= prior <= high for prior in (self.alpha, self.beta)):
+            raise InputError(_("A prior must be from {low:g} to {high:g}.", low=low, high=high))
+
+    def check_size(self, passages: Passages) -> None:
+        tokens = len(passages.words)
+        if self.topics > tokens:
+            raise InputError(
+                _(
+                    "{topics:,} topics are more than the {tokens:,} words in the corpus. Choose fewer topics.",
+                    topics=self.topics,
+                    tokens=tokens,
+                )
+            )
+        most = MOST_CELLS // (len(passages) + passages.n_words)
+        if self.topics > most:
+            raise InputError(_("A corpus of this size allows at most {most:,} topics. Choose fewer.", most=most))
+
+
+def default_topics(passages: Passages) -> int:
+    """A first try: 20, or fewer where each topic would have only a handful of passages."""
+    return max(1, min(20, round(len(passages) ** 0.5)))
+
+
+@dataclass(frozen=True)
+class Trace:
+    """The log-likelihood per token at some iterations."""
+
+    iterations: tuple[int, ...] = ()
+    log_likelihoods: tuple[float, ...] = ()
+
+    def extended(self, iteration: int, log_likelihood: float) -> "Trace":
+        return Trace((*self.iterations, iteration), (*self.log_likelihoods, log_likelihood))
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Progress after one iteration."""
+
+    iteration: int
+    expected_iterations: int
+    trace: Trace
+    top_words: np.ndarray  # (topics, a few) word ids
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A trained model. Rows of both matrices sum to 1, and `topic_word` has no zero."""
+
+    topic_word: np.ndarray
+    passage_topic: np.ndarray
+    shares: np.ndarray  # each topic's part of all tokens
+    alpha: np.ndarray
+    beta: float
+    trace: Trace
+    iterations: int
+    ending: str  # "converged", "completed" (the iterations asked for), "limit" or "stopped"
+    # Arrays and JSON values, from which the same model goes on exactly; in the model's own order of topics.
+    state: dict[str, Any] = field(default_factory=dict, repr=False)
+
+    def by_falling_share(self) -> np.ndarray:
+        return np.argsort(-self.shares, kind="stable")
+
+    def reordered(self, order: np.ndarray) -> Self:
+        return replace(
+            self,
+            topic_word=self.topic_word[order],
+            passage_topic=self.passage_topic.take(order, axis=1),
+            shares=self.shares[order],
+            alpha=self.alpha[order],
+        )
+
+
+# Sending True ends the training at once, with the result so far.
+Training = Generator[Snapshot, bool | None, Fit]
+
+
+def smoothed(counts: np.ndarray, prior: np.ndarray | float) -> np.ndarray:
+    """Each row as a distribution: the mean of its Dirichlet posterior."""
+    rows = np.add(counts, prior, dtype=np.float32, order="C")
+    rows /= rows.sum(axis=1, dtype=np.float64, keepdims=True).astype(np.float32)
+    return rows

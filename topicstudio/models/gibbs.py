@@ -1,0 +1,112 @@
+"""LDA by collapsed Gibbs sampling (Griffiths and Steyvers 2004)."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from topicstudio.models.chain import Chain
+from topicstudio.models.fit import LIVE_WORDS, Fit, Settings, Snapshot, Trace, Training, smoothed
+from topicstudio.models.priors import learn_alpha, learn_beta
+from topicstudio.models.schedule import Schedule
+from topicstudio.text.corpus import Passages
+from topicstudio.threads import Team
+
+DEFAULT_ALPHA_SUM = 5.0
+DEFAULT_BETA = 0.01
+# Broad priors at first keep the chain from settling on the first topics that it finds.
+HOT_ALPHA_SUM = 50.0
+HOTTEST_ALPHA = 1.0
+HOT_BETA = 0.1
+
+
+def train(passages: Passages, settings: Settings, team: Team, earlier: Fit | None = None) -> Training:
+    """Go on from `earlier`, if given: a stopped run ends as if it had never stopped, and a finished one runs longer."""
+    run = _Run(passages, settings, team, earlier)
+    while run.iteration < run.schedule.end:
+        run.advance()
+        if (yield Snapshot(run.iteration, run.schedule.expected_end(run.trace), run.trace, run.top_words)):
+            break
+    return run.fit()
+
+
+class _Run:
+    def __init__(self, passages: Passages, settings: Settings, team: Team, earlier: Fit | None) -> None:
+        self.passages, self.settings = passages, settings
+        state = earlier.state if earlier else _first_state(passages, settings)
+        self.iteration = earlier.iterations if earlier else 0
+        self.trace = earlier.trace if earlier else Trace()
+        self.schedule = Schedule(**state["schedule"])
+        if self.iteration == self.schedule.end:
+            self.schedule = self.schedule.extended()
+        self.alpha, self.beta = state["alpha"], state["beta"]
+        self.samples = state.get("samples", 0)
+        self.sums = [state[name].copy() for name in ("passage_sums", "word_sums") if self.samples]
+        self.chain = Chain(passages, settings.topics, state["assignments"], team)
+        self.top_words = self.chain.top_words(LIVE_WORDS)
+
+    def advance(self) -> None:
+        self.iteration += 1
+        seed = np.random.SeedSequence([self.settings.seed, self.iteration]).generate_state(1, np.uint64)[0]
+        self.chain.sweep(*self._tempered_priors(), seed=int(seed) >> 1)
+        if self.schedule.checks(self.iteration):
+            self._check()
+        if self.schedule.samples(self.iteration):
+            self._add_sample()
+
+    def _tempered_priors(self) -> tuple[np.ndarray, float]:
+        hot_alpha = np.maximum(self.alpha, min(HOT_ALPHA_SUM / self.settings.topics, HOTTEST_ALPHA))
+        alpha = self.alpha + (hot_alpha - self.alpha) * self.schedule.heat(self.iteration, part=0.75)
+        return alpha, self.beta + max(HOT_BETA - self.beta, 0) * self.schedule.heat(self.iteration)
+
+    def _check(self) -> None:
+        self.trace = self.trace.extended(self.iteration, self.chain.log_likelihood())
+        self.top_words = self.chain.top_words(LIVE_WORDS)
+        self.schedule = self.schedule.after_check(self.trace)
+        # Learning them while the chain is hot would let one topic swallow the common words.
+        if self.settings.optimise_priors and self.iteration >= self.schedule.warm_up:
+            counts = self.chain.counts
+            self.alpha = learn_alpha(self.alpha, counts.passage_topic, self.passages.lengths)
+            self.beta = learn_beta(self.beta, counts.word_topic, counts.totals)
+
+    def _counts(self) -> list[np.ndarray]:
+        return [self.chain.passage_topic(), self.chain.word_topic()]
+
+    def _add_sample(self) -> None:
+        self.sums = self.sums or [np.zeros(counts.shape, np.float32) for counts in self._counts()]
+        for sums, counts in zip(self.sums, self._counts(), strict=True):
+            sums += counts
+        self.samples += 1
+
+    def fit(self) -> Fit:
+        finished = self.iteration == self.schedule.end
+        state = _state(self.chain.assignments(), self.alpha, self.beta, self.schedule)
+        if self.samples and not finished:
+            state |= {"samples": self.samples, "passage_sums": self.sums[0], "word_sums": self.sums[1]}
+        passage_topic, word_topic = self.sums or self._counts()
+        samples, totals = max(self.samples, 1), word_topic.sum(axis=0, dtype=np.float64)
+        return Fit(
+            topic_word=smoothed(word_topic.T, self.beta * samples),
+            passage_topic=smoothed(passage_topic, self.alpha * samples),
+            shares=totals / totals.sum(),
+            alpha=self.alpha,
+            beta=self.beta,
+            trace=self.trace,
+            iterations=self.iteration,
+            ending=self.schedule.ending if finished else "stopped",
+            state=state,
+        )
+
+
+def _first_state(passages: Passages, settings: Settings) -> dict[str, Any]:
+    # NumPy promises the raw stream across versions, but not what a Generator makes of it.
+    assignments = np.random.PCG64(settings.seed).random_raw(len(passages.words))
+    assignments %= np.uint64(settings.topics)
+    alpha = np.full(settings.topics, settings.alpha or DEFAULT_ALPHA_SUM / settings.topics, np.float64)
+    return _state(
+        assignments.astype(np.uint16), alpha, float(settings.beta or DEFAULT_BETA), Schedule.plan(settings.iterations)
+    )
+
+
+def _state(assignments: np.ndarray, alpha: np.ndarray, beta: float, schedule: Schedule) -> dict[str, Any]:
+    return {"assignments": assignments, "alpha": alpha, "beta": beta, "schedule": asdict(schedule)}

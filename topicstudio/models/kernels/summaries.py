@@ -1,0 +1,98 @@
+"""Numbers read off a model while it trains."""
+
+import math
+
+import numpy as np
+
+from topicstudio.models.kernels import kernel
+from topicstudio.models.kernels.special import log
+from topicstudio.models.kernels.vectors import LANES, load, prefetch, store, total, zeros
+from topicstudio.text.corpus import Passages
+from topicstudio.threads import Team
+
+BLOCK_TOKENS = 100_000
+
+
+def log_likelihood(
+    passages: Passages, passage_topic: np.ndarray, word_topic: np.ndarray, totals: np.ndarray, team: Team
+) -> float:
+    """The mean over tokens of `log sum_k (n_dk / n_d) (n_wk / n_k)`. No prior enters, so runs can be compared."""
+    tokens = len(passages.words)
+    inverse = np.zeros(word_topic.shape[1], np.float32)
+    inverse[: len(totals)] = 1 / np.maximum(totals, 1e-30)
+    bounds = np.r_[np.searchsorted(passages.starts, range(0, tokens, max(BLOCK_TOKENS, tokens // 32))), len(passages)]
+
+    def block(index: int) -> float:
+        first, end = bounds[index : index + 2]
+        scratch = np.stack([inverse, inverse])
+        return _sum_logs(
+            passages.starts[first : end + 1], passages.words, passage_topic[first:end], word_topic, scratch
+        )
+
+    return math.fsum(team.map(block, list(range(len(bounds) - 1)))) / tokens
+
+
+@kernel
+def _sum_logs(
+    starts: np.ndarray, words: np.ndarray, passage_topic: np.ndarray, word_topic: np.ndarray, scratch: np.ndarray
+) -> float:
+    """`scratch[0]` holds `1 / n_k`."""
+    logs, product, vectors = 0.0, 1.0, word_topic.shape[1] // LANES
+    for passage in range(len(passage_topic)):
+        length = np.float32(starts[passage + 1] - starts[passage])
+        for vector in range(vectors):
+            column = vector * LANES
+            store(scratch, 1, column, load(passage_topic, passage, column) / length * load(scratch, 0, column))
+        for token in range(starts[passage], starts[passage + 1]):
+            word, ahead = words[np.uint64(token)], words[np.uint64(min(token + 16, len(words) - 1))]
+            sums = zeros()
+            for vector in range(vectors):
+                prefetch(word_topic, ahead, vector * LANES)
+                sums = sums + load(scratch, 1, vector * LANES) * load(word_topic, word, vector * LANES)
+            product *= total(sums)
+            if product < 1e-250:  # one logarithm for many tokens
+                logs, product = logs + log(product), 1.0
+    return logs + log(product)
+
+
+def top_words(word_topic: np.ndarray, rows: np.ndarray, topics: int, count: int) -> np.ndarray:
+    """The ids of each topic's heaviest words, heaviest first, where word `w` is `word_topic[rows[w]]`."""
+    count = min(count, len(word_topic))
+    weights, words = np.full((count, topics), -1, np.float32), np.zeros((count, topics), np.int32)
+    _keep_heaviest(word_topic, rows, weights, words)
+    return words.T
+
+
+@kernel
+def _keep_heaviest(word_topic: np.ndarray, rows: np.ndarray, weights: np.ndarray, words: np.ndarray) -> None:
+    last = len(weights) - 1
+    lightest = weights[last]
+    for word in range(len(word_topic)):
+        entrants = 0
+        for topic in range(len(lightest)):  # without a branch, this runs on vectors
+            entrants += np.float32(word_topic[rows[word], topic]) > lightest[topic]
+        for topic in range(len(lightest) if entrants else 0):
+            weight, rank = np.float32(word_topic[rows[word], topic]), last
+            if weight > lightest[topic]:
+                while rank > 0 and weight > weights[rank - 1, topic]:
+                    weights[rank, topic], words[rank, topic] = weights[rank - 1, topic], words[rank - 1, topic]
+                    rank -= 1
+                weights[rank, topic], words[rank, topic] = weight, word
+
+
+def tally(counts: np.ndarray, topics: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each distinct (topic, count) of a matrix of whole numbers, and in how many rows it occurs."""
+    offsets = np.r_[0, (counts.max(axis=0)[:topics].astype(np.int64) + 1).cumsum()]
+    histogram = np.zeros(offsets[-1], np.int32)
+    _fill_histogram(counts, offsets[:-1], histogram)
+    histogram[offsets[:-1]] = 0  # zero counts say nothing
+    cells = np.flatnonzero(histogram)
+    topic = np.searchsorted(offsets, cells) - 1
+    return topic, cells - offsets[topic], histogram[cells]
+
+
+@kernel
+def _fill_histogram(counts: np.ndarray, offsets: np.ndarray, histogram: np.ndarray) -> None:
+    for row in range(len(counts)):
+        for topic in range(len(offsets)):
+            histogram[np.uint64(offsets[topic] + np.int64(counts[row, topic]))] += 1

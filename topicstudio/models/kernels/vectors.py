@@ -1,0 +1,223 @@
+"""A vector of 16 floats for kernels, with `+ - * /`. LLVM lowers it to AVX-512, AVX2, SSE or NEON.
+
+The order of every sum is written out here, so all of those give the same bits.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+LANES = 16
+_I32, _I64 = ir.IntType(32), ir.IntType(64)
+_FLOATS, _INTS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_I32, LANES)
+
+Emitter = tuple[Any, Callable]  # an intrinsic's signature and the function that emits its code
+
+
+def padded_zeros(rows: int, columns: int, dtype: type = np.float32) -> np.ndarray:
+    """A matrix whose rows are whole vectors, none of which straddles a cache line."""
+    width = -(-columns // LANES) * LANES
+    spare = np.zeros(rows * width + 64, dtype)
+    return spare[-spare.ctypes.data % 64 // spare.itemsize :][: rows * width].reshape(rows, width)
+
+
+def padded(matrix: np.ndarray) -> np.ndarray:
+    result = padded_zeros(*matrix.shape)
+    result[:, : matrix.shape[1]] = matrix
+    return result
+
+
+class _VectorType(types.Type):
+    pass
+
+
+_vector = _VectorType("Vector")
+
+
+@register_model(_VectorType)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, _FLOATS)
+
+
+def _spread(builder: Any, value: Any) -> Any:
+    """A scalar in every lane; a vector as it is."""
+    if isinstance(value.type, ir.VectorType):
+        return value
+    first = builder.insert_element(ir.VectorType(value.type, LANES)(ir.Undefined), value, _I32(0))
+    return builder.shuffle_vector(first, first, _INTS([0] * LANES))
+
+
+def _define_operator(operation: Callable, instruction: str) -> None:
+    @type_callable(operation)
+    def typer(context: Any) -> Callable:
+        return lambda left, right: _vector if left == _vector and right in (_vector, types.float32) else None
+
+    @lower_builtin(operation, _VectorType, _VectorType)
+    @lower_builtin(operation, _VectorType, types.float32)
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return getattr(builder, instruction)(args[0], _spread(builder, args[1]))
+
+
+for _operation, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
+    _define_operator(getattr(operator, _operation), _instruction)
+
+
+def _address(context: Any, builder: Any, kind: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """Of `matrix[row, column]`, as a pointer to a vector."""
+    array = context.make_array(kind)(context, builder, matrix)
+    pointer = cgutils.get_item_pointer(context, builder, kind, array, [row, column], wraparound=False)
+    return builder.bitcast(pointer, ir.VectorType(context.get_data_type(kind.dtype), LANES).as_pointer())
+
+
+@intrinsic
+def load(typing: Any, matrix: Any, row: Any, column: Any) -> Emitter:
+    """`matrix[row, column:column + 16]`, from float32, uint16 or int32."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        values = builder.load(_address(context, builder, matrix, *args), align=1)
+        return values if values.type == _FLOATS else builder.sitofp(builder.zext(values, _INTS), _FLOATS)
+
+    return _vector(matrix, types.intp, types.intp), emit
+
+
+@intrinsic
+def store(typing: Any, matrix: Any, row: Any, column: Any, vector: Any) -> Emitter:
+    """`matrix[row, column:column + 16] = vector`"""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[3], _address(context, builder, matrix, *args[:3]), align=4)
+
+    return types.void(matrix, types.intp, types.intp, _vector), emit
+
+
+@intrinsic
+def prefetch(typing: Any, matrix: Any, row: Any, column: Any) -> Emitter:
+    """Start to bring a vector into the cache."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = builder.bitcast(_address(context, builder, matrix, *args[:3]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, _I32, _I32, _I32])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, _I32(0), _I32(3), _I32(1)])
+
+    return types.void(matrix, types.intp, types.intp), emit
+
+
+@intrinsic
+def zeros(typing: Any) -> Emitter:
+    return _vector(), lambda context, builder, signature, args: _FLOATS([0.0] * LANES)
+
+
+@intrinsic
+def with_column(typing: Any, vector: Any, first: Any, column: Any, value: Any) -> Emitter:
+    """A vector of columns `first` onwards, with one column replaced; unchanged if that is not among them."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        columns = builder.add(_INTS(list(range(LANES))), _spread(builder, args[1]))
+        chosen = builder.icmp_signed("==", columns, _spread(builder, args[2]))
+        return builder.select(chosen, _spread(builder, args[3]), args[0])
+
+    return _vector(_vector, types.int32, types.int32, types.float32), emit
+
+
+@intrinsic
+def if_at_most(typing: Any, value: Any, limit: Any, then: Any, otherwise: Any) -> Emitter:
+    """Lane by lane, `then if value <= limit else otherwise`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<=", args[0], args[1]), args[2], args[3])
+
+    return _vector(_vector, _vector, _vector, _vector), emit
+
+
+@intrinsic
+def total(typing: Any, vector: Any) -> Emitter:
+    """The sum of the lanes, by halves."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        sums = args[0]
+        for half in (8, 4, 2, 1):
+            parts = (ir.VectorType(_I32, half)(list(range(start, start + half))) for start in (0, half))
+            sums = builder.fadd(*(builder.shuffle_vector(sums, sums, part) for part in parts))
+        return builder.extract_element(sums, _I32(0))
+
+    return types.float32(_vector), emit
+
+
+@intrinsic
+def transpose(typing: Any, matrix: Any, column: Any, target: Any) -> Emitter:
+    """`target[:16, :16] = matrix[:16, column:column + 16].T`"""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        rows = [
+            builder.load(_address(context, builder, matrix, args[0], _I64(row), args[1]), align=4)
+            for row in range(LANES)
+        ]
+        for step in (1, 2, 4, 8):  # swap the off-diagonal blocks of each size
+            upper = _INTS([lane + LANES - step if lane & step else lane for lane in range(LANES)])
+            lower = _INTS([lane + LANES if lane & step else lane + step for lane in range(LANES)])
+            rows = [
+                builder.shuffle_vector(rows[row & ~step], rows[row | step], lower if row & step else upper)
+                for row in range(LANES)
+            ]
+        for row, vector in enumerate(rows):
+            builder.store(vector, _address(context, builder, target, args[2], _I64(row), _I64(0)), align=4)
+
+    return types.void(matrix, types.intp, target), emit
+
+
+@intrinsic
+def gather(typing: Any, matrix: Any, columns: Any) -> Emitter:
+    """Lane `i` is `matrix[i, columns[i]]`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        array = context.make_array(matrix)(context, builder, args[0])
+        width = _spread(builder, builder.trunc(builder.extract_value(array.shape, 1), _I32))
+        offsets = builder.add(builder.mul(_INTS(list(range(LANES))), width), builder.fptosi(args[1], _INTS))
+        result = _FLOATS(ir.Undefined)
+        for lane in map(_I32, range(LANES)):
+            value = builder.load(builder.gep(array.data, [builder.extract_element(offsets, lane)]))
+            result = builder.insert_element(result, value, lane)
+        return result
+
+    return _vector(matrix, _vector), emit
+
+
+@intrinsic
+def with_known_width(typing: Any, matrix: Any, vectors: Any) -> Emitter:
+    """The same matrix, whose rows the compiler now knows to be `len(vectors)` vectors long, unless that is 0.
+
+    A tuple's length is part of its type, so numba compiles and caches one kernel for each length.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        array = context.make_array(matrix)(context, builder, args[0])
+        if len(vectors):
+            array.shape = builder.insert_value(array.shape, _I64(len(vectors) * LANES), 1)
+        return array._getvalue()
+
+    return matrix(matrix, vectors), emit
+
+
+@intrinsic
+def uniforms(typing: Any, seed: Any, position: Any) -> Emitter:
+    """Numbers `position` to `position + 15` of the SplitMix64 stream of `seed`, as 24-bit fractions in [0, 1)."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        longs = ir.VectorType(_I64, LANES)
+        positions = builder.add(_spread(builder, args[1]), longs(list(range(LANES))))
+        bits = builder.add(_spread(builder, args[0]), builder.mul(positions, longs([0x9E3779B97F4A7C15] * LANES)))
+        for shift, multiplier in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+            bits = builder.mul(
+                builder.xor(bits, builder.lshr(bits, longs([shift] * LANES))), longs([multiplier] * LANES)
+            )
+        top = builder.trunc(builder.lshr(bits, longs([40] * LANES)), _INTS)
+        return builder.fmul(builder.sitofp(top, _FLOATS), _FLOATS([2.0**-24] * LANES))
+
+    return _vector(types.int64, types.int64), emit

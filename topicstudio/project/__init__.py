@@ -1,0 +1,1 @@
+"""The saved project: one SQLite file."""

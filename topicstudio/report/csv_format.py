@@ -1,0 +1,32 @@
+"""Tables as CSV files that Excel opens correctly."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from topicstudio.report.model import Cell, Table
+
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NUMBER = re.compile(r"[-+]?\d*\.?\d+(?:[eE][-+]?\d+)?", re.ASCII)
+
+
+def write_csv(table: Table, path: Path) -> None:
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(_cells(table.columns))
+        writer.writerows(map(_cells, table.rows))
+
+
+def _cells(row: Iterable[Cell]) -> Iterator[object]:
+    for cell in row:
+        if isinstance(cell, np.ndarray):
+            yield from map("%.7g".__mod__, cell.tolist())
+        elif isinstance(cell, float):
+            yield f"{cell:.8g}"
+        elif isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
+            yield f"'{cell}"  # so that a spreadsheet takes it as text
+        else:
+            yield cell

@@ -1,0 +1,33 @@
+"""Slow work is a generator: it yields its progress, can be left between yields, and returns its result."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+Result = TypeVar("Result")
+
+# Sending True asks the work to end early with what it has. Work with no partial result ignores it.
+Steps = Generator[Any, bool | None, Result]
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Progress through one part of a job; a `total` of 0 means that its length is unknown."""
+
+    title: str
+    done: int = 0
+    total: int = 0
+
+
+def finish(steps: Steps[Result], watch: Callable[[Any], bool | None] = lambda progress: None) -> Result:
+    """Run the work to its end. `watch` sees each progress report, and returns True to stop early."""
+    stop = None
+    try:
+        while True:
+            try:
+                progress = steps.send(stop)
+            except StopIteration as end:
+                return end.value
+            stop = watch(progress)
+    finally:
+        steps.close()

@@ -1,0 +1,1 @@
+"""Documents and a recipe to token ids and a vocabulary."""
