@@ -20,7 +20,7 @@ from topicstudio.threads import Team, available_cores
 METHODS = {"gibbs": "lda"}
 
 
-class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Latent Dirichlet allocation. One `random_state` gives the same bits for any `n_jobs`.
 
     Parameters

@@ -4,21 +4,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from topicstudio.analysis.topics import largest
 from topicstudio.models.fit import Fit
 from topicstudio.text.corpus import Corpus
 from topicstudio.text.markup import mask_markup, readable
 from topicstudio.text.tokens import trace
 
+MAIN_TOPICS = 5
 EXCERPT_WORDS = 28  # modelled ones
 EXCERPT_CHARACTERS = 600
 
 
 @dataclass(frozen=True)
 class Marks:
-    """The modelled words of a text: `text[starts[i]:ends[i]]` is in a passage and most likely from a topic."""
+    """The modelled words of a text: `text[starts[i]:ends[i]]` is `words[i]`, most likely from `topics[i]`."""
 
     starts: np.ndarray
     ends: np.ndarray
+    words: np.ndarray
     passages: np.ndarray
     topics: np.ndarray
 
@@ -38,6 +41,12 @@ def document_topics(corpus: Corpus, fit: Fit) -> np.ndarray:
     return shares
 
 
+def main_topics(shares: np.ndarray) -> np.ndarray:
+    """The few topics worth naming for one document, largest first."""
+    topics = largest(shares, MAIN_TOPICS)
+    return topics[shares[topics] > shares.max(initial=0) / 20]
+
+
 def mark_words(corpus: Corpus, fit: Fit, document: int, text: str) -> Marks:
     found = trace(text)
     words = np.array([corpus.word_ids.get(word, -1) for word in found.words], np.int64)[found.ids]
@@ -49,15 +58,15 @@ def mark_words(corpus: Corpus, fit: Fit, document: int, text: str) -> Marks:
     for start in range(0, len(kept), 4096):
         part = slice(start, start + 4096)
         topics[part] = (fit.passage_topic[passages[part]] * fit.topic_word[:, words[kept[part]]].T).argmax(axis=1)
-    return Marks(found.starts[kept], found.ends[kept], passages, topics)
+    return Marks(found.starts[kept], found.ends[kept], words[kept], passages, topics)
 
 
-def excerpt(text: str, marks: Marks, passage: int, topic: int) -> Excerpt:
-    """The stretch of a passage where the topic's words are densest, without markup."""
+def excerpt(text: str, marks: Marks, passage: int, words: np.ndarray) -> tuple[int, Excerpt]:
+    """The stretch of a passage where these words are densest: where it starts, and its text without markup."""
     inside = np.flatnonzero(marks.passages == passage)
     if not len(inside):
-        return []
-    density = np.convolve(marks.topics[inside] == topic, np.ones(min(EXCERPT_WORDS, len(inside))), "valid")
+        return 0, []
+    density = np.convolve(np.isin(marks.words[inside], words), np.ones(min(EXCERPT_WORDS, len(inside))), "valid")
     shown = inside[density.argmax() :][:EXCERPT_WORDS]
     shown = shown[marks.ends[shown] <= marks.starts[shown[0]] + EXCERPT_CHARACTERS]
     start = 0 if shown[0] == 0 and marks.starts[0] < 40 else int(marks.starts[shown[0]])
@@ -65,9 +74,9 @@ def excerpt(text: str, marks: Marks, passage: int, topic: int) -> Excerpt:
     prose = mask_markup(text[start:end])
     pieces: Excerpt = [("… " if start else "", False)]
     position = 0
-    for word in shown[marks.topics[shown] == topic]:
+    for word in shown[np.isin(marks.words[shown], words)]:
         left, right = marks.starts[word] - start, marks.ends[word] - start
         pieces += [(prose[position:left], False), (prose[left:right], True)]
         position = right
     pieces.append((prose[position:] + (" …" if end < len(text) else ""), False))
-    return [(readable(piece), marked) for piece, marked in pieces if piece]
+    return start, [(readable(piece), marked) for piece, marked in pieces if piece]

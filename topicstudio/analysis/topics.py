@@ -5,6 +5,8 @@ import numpy as np
 from topicstudio.models.fit import Fit
 from topicstudio.text.corpus import Corpus
 
+NAME_CANDIDATES = 10
+
 
 def largest(values: np.ndarray, count: int) -> np.ndarray:
     """Indices of the largest values, largest first. Ties go to the earlier one, on every processor."""
@@ -19,7 +21,10 @@ def top_words(corpus: Corpus, fit: Fit, topic: int, count: int) -> list[tuple[st
 
 
 def default_name(corpus: Corpus, fit: Fit, topic: int) -> str:
-    return ", ".join(word for word, _probability in top_words(corpus, fit, topic, 3))
+    """Three of the top words, favouring those that are rare elsewhere."""
+    candidates = largest(fit.topic_word[topic], NAME_CANDIDATES)
+    relevance = fit.topic_word[topic, candidates] / np.sqrt(corpus.word_counts[candidates])
+    return ", ".join(corpus.vocabulary[word] for word in candidates[largest(relevance, 3)])
 
 
 def best_passages(corpus: Corpus, fit: Fit, topic: int, count: int) -> list[int]:

@@ -14,7 +14,7 @@ from topicstudio.messages import InputError, _, speaking
 from topicstudio.models.catalogue import check_model
 from topicstudio.models.fit import Settings, Snapshot, default_topics
 from topicstudio.project.study import Study
-from topicstudio.report.methods import describe_ending, describe_reading
+from topicstudio.report.methods import describe_ending, describe_reading, describe_size
 from topicstudio.steps import Result, Stage, Steps, finish
 from topicstudio.text.recipe import Recipe
 from topicstudio.workflows import export as exporting
@@ -73,10 +73,7 @@ def _account(study: Study) -> None:
     """Say what was guessed and what was set aside."""
     corpus = study.corpus
     lines = describe_reading(study.sources)
-    lines.append(
-        f"Modelling {corpus.modelled_documents:,} of {len(study.documents):,} documents: "
-        f"{len(corpus.passages.words):,} words, {len(corpus.vocabulary):,} distinct."
-    )
+    lines.append(f"Modelling {describe_size(corpus)}.")
     lines += [f"Set aside {len(group):,}, such as {group[0].id}: {reason}." for reason, group in study.ledger(corpus)]
     print(*lines, sep="\n", file=sys.stderr)
 

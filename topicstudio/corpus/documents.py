@@ -15,6 +15,9 @@ class Columns:
     id: str | None = None
     title: str | None = None
 
+    def name(self, role: str) -> str:
+        return " + ".join(self.text) if role == "text" else getattr(self, role) or ""
+
 
 @dataclass(frozen=True)
 class ReadingOptions:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 
 from topicstudio.corpus.decoding import check_encoding, decode_file
@@ -64,8 +65,8 @@ def _files(root: Path, among_others: bool) -> Iterator[_File]:
         return
     found = [path.relative_to(root.parent if among_others else root) for path in _walk(root, set())]
     # A folder that only wraps the others, as in an unpacked archive, tells no documents apart.
-    wrappers = 0 if among_others else len(os.path.commonprefix([path.parts[:-1] for path in found]))
-    wrappers = min([wrappers, *(max(len(path.parts) - 2, 0) for path in found)])
+    levels = zip(*(path.parts[:-2] for path in found), strict=False)
+    wrappers = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     for path in found:
         label = "/".join(path.parts[wrappers:-1])
         yield _File((root.parent if among_others else root) / path, _printable(path.as_posix()), _printable(label))

@@ -20,6 +20,7 @@ ROLE_NAMES = {
     "title": ("title", "headline", "subject", "标题", "题名", "题目"),
 }
 SAMPLE_ROWS = 1000
+TITLE_LENGTH = 50
 _PROSE = re.compile(r"[\u3400-\u9fff]|(?<=[^\W\d_])[ ,.;]+[^\W\d_]")  # a Chinese character, or one word after another
 _URL = re.compile(r"\S+://\S+")
 
@@ -92,13 +93,21 @@ def table_documents(table: Table, columns: Columns, id_prefix: str) -> Iterator[
         identifier = row.get(columns.id or "", "").strip() or f"{id_prefix}{number}"
         document = Document(
             id=identifier,
-            title=" ".join(row.get(columns.title or "", "").split()) or identifier,
+            title=" ".join(row.get(columns.title or "", "").split()) or _title(identifier, text, bool(columns.id)),
             labels=_labels(row.get(columns.label or "", "")),
             date=row.get(columns.date or "", "").strip(),
             metadata={name: cell.strip() for name, cell in row.items() if name not in not_metadata},
             set_aside=None if text else Reason("empty"),
         )
         yield document, text
+
+
+def _title(identifier: str, text: str, has_own_id: bool) -> str:
+    """For a row without one: its id, unless that is only a number, and else its opening words."""
+    if not text or (has_own_id and not identifier.isdigit()):
+        return identifier
+    opening = " ".join(text[:TITLE_LENGTH].split())
+    return opening if len(text) <= TITLE_LENGTH else f"{opening}…"
 
 
 def _labels(cell: str) -> tuple[str, ...]:

@@ -24,7 +24,8 @@ MODELS = {
         "gibbs",
         "LDA",
         N_(
-            "latent Dirichlet allocation (Blei, Ng and Jordan 2003), fitted by collapsed Gibbs sampling (Griffiths and Steyvers 2004)"
+            "latent Dirichlet allocation (Blei, Ng and Jordan 2003), "
+            "fitted by collapsed Gibbs sampling (Griffiths and Steyvers 2004)"
         ),
     ),
 }

@@ -6,9 +6,9 @@ from typing import Self
 
 from topicstudio.models.fit import Trace
 
-WARM_UP = 120  # sweeps; these four are for a run that stops by itself
+WARM_UP = 200  # sweeps; these four are for a run that stops by itself
 AVERAGING = 80
-SHORTEST = 280
+SHORTEST = 350
 LONGEST = 2000
 EXTRA = 200  # added when a finished run is continued
 SAMPLES = 16
@@ -60,7 +60,9 @@ class Schedule:
         if self.ending != "limit":
             return self.end
         now = trace.iterations[-1]
-        settled = now * math.cbrt(max(self._gain(trace) / TOLERANCE, 1)) if now >= WARM_UP + WINDOW else 2 * WARM_UP
+        settled = (
+            now * math.cbrt(max(self._gain(trace) / TOLERANCE, 1)) if now >= WARM_UP + WINDOW else WARM_UP + 2 * WINDOW
+        )
         return min(max(round(settled) + self.check_every + self.averaging, SHORTEST), self.end)
 
     def _gain(self, trace: Trace) -> float:

@@ -1,6 +1,6 @@
 """A finished or stopped training, with all that is needed to read it and to go on from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -53,6 +53,12 @@ class Run:
     @cached_property
     def document_topics(self) -> np.ndarray:
         return document_topics(self.corpus, self.fit)
+
+    def with_topics(self, topics: tuple[Topic, ...]) -> "Run":
+        """Renamed, with the numbers that are already computed."""
+        renamed = replace(self, topics=topics)
+        vars(renamed)["document_topics"] = self.document_topics
+        return renamed
 
     def top_words(self, topic: int, count: int) -> list[tuple[str, float]]:
         return top_words(self.corpus, self.fit, topic, count)

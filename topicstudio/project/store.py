@@ -160,12 +160,13 @@ class Project:
             query = "SELECT column_in_state, number, name, note FROM topics WHERE run = ? ORDER BY number"
             topics = connection.execute(query, (number,)).fetchall()
         corpus["passages"] = Passages(corpus.pop("words"), corpus.pop("starts"), len(corpus["vocabulary"]))
+        corpus |= {"recipe": _from_json(Recipe, json.loads(recipe)), "limits": Limits(**corpus["limits"])}
         return Run(
             number,
             parent,
             version,
             Settings(**json.loads(settings)),
-            Corpus(**corpus | {"recipe": _from_json(Recipe, json.loads(recipe)), "limits": Limits(**corpus["limits"])}),
+            Corpus(**corpus),
             Fit(**fit | {"trace": _from_json(Trace, fit["trace"])}, iterations=iterations, ending=ending, state=state),
             order=np.array([column for column, *_rest in topics]),
             topics=tuple(Topic(*rest) for _column, *rest in topics),

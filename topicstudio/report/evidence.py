@@ -3,10 +3,12 @@
 from functools import lru_cache
 
 from topicstudio.analysis.documents import Marks, excerpt, mark_words
-from topicstudio.analysis.topics import best_passages
+from topicstudio.analysis.topics import best_passages, largest
 from topicstudio.project.run import Run
 from topicstudio.project.study import Study
 from topicstudio.report.model import Quote
+
+HIGHLIGHTED_WORDS = 50
 
 
 class Evidence:
@@ -20,10 +22,16 @@ class Evidence:
         self.study, self.run, self.marked_text = study, run, marked_text
 
     def quotes(self, topic: int, count: int) -> list[Quote]:
-        quotes = []
+        quotes, highlighted = (
+            [],
+            largest(
+                self.run.fit.topic_word[topic],
+                min(HIGHLIGHTED_WORDS, len(self.run.corpus.vocabulary) // len(self.run.topics) + 1),
+            ),
+        )
         for passage in best_passages(self.run.corpus, self.run.fit, topic, count):
             document = int(self.run.corpus.owners[passage])
             share = float(self.run.fit.passage_topic[passage, topic])
-            words = excerpt(*self.marked_text(document), passage, topic)
-            quotes.append(Quote(document, self.study.documents[document].title, share, words))
+            position, words = excerpt(*self.marked_text(document), passage, highlighted)
+            quotes.append(Quote(document, position, self.study.documents[document].title, share, words))
         return quotes

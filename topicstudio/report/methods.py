@@ -3,7 +3,7 @@
 from topicstudio.corpus.documents import Source
 from topicstudio.messages import N_, _, ngettext
 from topicstudio.models.catalogue import MODELS
-from topicstudio.project.run import Run
+from topicstudio.project.run import Run, RunEntry
 from topicstudio.text.chinese import has_chinese
 from topicstudio.text.corpus import Corpus
 
@@ -20,13 +20,35 @@ def describe_ending(run: Run) -> str:
     return _(ENDINGS[run.fit.ending], iterations=run.fit.iterations)
 
 
+def describe_run(run: RunEntry) -> str:
+    settings = run.settings
+    name = _(
+        "Run {run}: {model}, K = {topics}, seed {seed}",
+        run=run.number,
+        model=MODELS[settings.model].name,
+        topics=settings.topics,
+        seed=settings.seed,
+    )
+    return _("{name} (stopped)", name=name) if run.ending == "stopped" else name
+
+
+def describe_size(corpus: Corpus) -> str:
+    return ngettext(
+        "{n} document, {words:,} words, {distinct:,} distinct",
+        "{n} documents, {words:,} words, {distinct:,} distinct",
+        corpus.modelled_documents,
+        words=len(corpus.passages.words),
+        distinct=len(corpus.vocabulary),
+    )
+
+
 def describe_reading(sources: list[Source]) -> list[str]:
     """What was guessed or skipped while reading, with files that were read alike said once."""
     lines: dict[str, list[str]] = {}
     for source in sources:
         notes = []
         if source.header:
-            roles = {role: getattr(source.columns, role) for role in ROLES} | {"text": " + ".join(source.columns.text)}
+            roles = {role: source.columns.name(role) for role in ROLES}
             notes.append(", ".join(f"{_(ROLES[role])} = {column}" for role, column in roles.items() if column))
         if source.skipped_lines:
             notes.append(ngettext("{n} title line skipped", "{n} title lines skipped", source.skipped_lines))
@@ -53,7 +75,8 @@ def describe_recipe(corpus: Corpus) -> str:
     if split:
         sentences.append(
             _(
-                "Long documents were split into equal passages of at least {words:,} words, whose topics were rolled up by length.",
+                "Long documents were split into equal passages of at least {words:,} words, "
+                "whose topics were rolled up by length.",
                 words=limits.chunk_words,
             )
         )

@@ -46,6 +46,7 @@ class Curve:
 @dataclass(frozen=True)
 class Quote:
     document: int  # its position in the project
+    position: int  # of the excerpt in the text
     title: str
     share: float  # of the topic in the quoted passage
     excerpt: Excerpt

@@ -62,7 +62,7 @@ class Corpus:
 def build_corpus(tokens: Tokens, recipe: Recipe) -> Corpus:
     """Filter and split. This needs no text, so a changed recipe takes effect at once."""
     lengths = np.diff(tokens.starts)
-    documents = np.count_nonzero(lengths)
+    documents = int(np.count_nonzero(lengths))
     chunk_words = automatic_chunk_words(documents) if recipe.chunk_words is None else recipe.chunk_words
     owners, starts = _split(tokens.starts, chunk_words)
     in_documents = _spread(tokens, tokens.starts)

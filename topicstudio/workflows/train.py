@@ -7,15 +7,22 @@ from topicstudio import __version__
 from topicstudio.analysis.topics import default_name
 from topicstudio.files import check_writable
 from topicstudio.messages import InputError, _
-from topicstudio.models.catalogue import train
+from topicstudio.models.catalogue import compile_kernels, train
 from topicstudio.models.fit import Settings
 from topicstudio.project.run import Run, Topic
 from topicstudio.project.store import Project
 from topicstudio.project.study import Study
-from topicstudio.steps import Stage, Steps
-from topicstudio.text.corpus import Corpus
+from topicstudio.steps import Stage, Steps, finish
+from topicstudio.text.corpus import Corpus, build_corpus
 from topicstudio.text.recipe import Recipe
+from topicstudio.text.tokens import tokenise
 from topicstudio.workflows.load import Inputs, create_study, prepare
+
+
+def warm_up(settings: Settings) -> None:
+    """Compile what reading and training will need, or load it from the cache."""
+    build_corpus(finish(tokenise(["topic"])), Recipe())
+    compile_kernels(settings)
 
 
 def train_run(project: Project, corpus: Corpus, settings: Settings, threads: int | None = None) -> Steps[Run]:

@@ -96,7 +96,7 @@ def _sample_tile(
 ) -> None:
     smoothing, refresh_at = np.float32(beta * len(counts.word_topic)), 0
     for group in range(tiles.tile_starts[tile], tiles.tile_starts[tile + 1]):
-        first = np.int64(tiles.group_starts[Index(group)])
+        first = tiles.group_starts[Index(group)]
         size = tiles.group_starts[Index(group + 1)] - first
         if first >= refresh_at:
             refresh_at = first + tiles.lag
@@ -105,17 +105,22 @@ def _sample_tile(
                 scratch[INVERSE, topic] = ONE / (total + smoothing)
                 scratch[INVERSE_WITHOUT, topic] = ONE / (total - ONE + smoothing)
         for member in range(size):
-            _weigh(tiles, counts, scratch, Index(first + member), member, np.float32(beta))
+            _weigh(tiles, counts, scratch, first + member, member, np.float32(beta))
         _pick(scratch, topics, seed, first)
         for member in range(size):
-            _move(tiles, counts, Index(first + member), np.uint16(scratch[PICKS, member]))
+            _move(tiles, counts, first + member, np.uint16(scratch[PICKS, member]))
 
 
 @inlined
-def _weigh(tiles: Tiles, counts: Counts, scratch: np.ndarray, token: np.uint64, row: int, beta: np.float32) -> None:
+def _token(tiles: Tiles, counts: Counts, token: int) -> tuple[np.uint32, np.uint32, np.uint16]:
+    return tiles.passages[Index(token)], tiles.words[Index(token)], counts.assignments[Index(token)]
+
+
+@inlined
+def _weigh(tiles: Tiles, counts: Counts, scratch: np.ndarray, token: int, row: int, beta: np.float32) -> None:
     """Write the token's weights to `scratch[row]`, each added to those of the same lane in earlier vectors."""
-    passage, word, old = tiles.passages[token], tiles.words[token], counts.assignments[token]
-    next_word = tiles.words[Index(min(np.int64(token) + LANES, len(tiles.words) - 1))]
+    passage, word, old = _token(tiles, counts, token)
+    next_word = tiles.words[Index(min(token + LANES, len(tiles.words) - 1))]
     # The token leaves the counts in a register: writing them here would stall the loads below.
     own_weight = (
         (np.float32(counts.passage_topic[passage, old]) - ONE + scratch[ALPHA, old])
@@ -156,9 +161,9 @@ def _pick(scratch: np.ndarray, topics: int, seed: int, first: int) -> None:
 
 
 @inlined
-def _move(tiles: Tiles, counts: Counts, token: np.uint64, new: np.uint16) -> None:
-    passage, word, old = tiles.passages[token], tiles.words[token], counts.assignments[token]
-    counts.assignments[token] = new
+def _move(tiles: Tiles, counts: Counts, token: int, new: np.uint16) -> None:
+    passage, word, old = _token(tiles, counts, token)
+    counts.assignments[Index(token)] = new
     counts.passage_topic[passage, old] -= 1
     counts.passage_topic[passage, new] += 1
     counts.word_topic[word, old] -= 1

@@ -54,7 +54,7 @@ def lay_out(passages: Passages, topics: int) -> Layout:
     bounds = np.r_[0, np.bincount(tile_of, minlength=grid * grid).cumsum()]
 
     owners, words = np.repeat(np.arange(len(passages), dtype=np.uint32), passages.lengths), word_rows[passages.words]
-    positions, group_starts = np.empty(tokens, np.uint32), np.empty(tokens + 1, np.uint32)
+    positions, group_starts = np.empty(tokens, np.uint32), np.empty(tokens + 1, np.int32)
     tile_starts = np.empty(grid * grid + 1, np.int64)
     seen = np.full(len(passages), -1, np.int32), np.full(passages.n_words, -1, np.int32)
     _form_groups(order, bounds, min(lag, LANES), owners, words, *seen, positions, group_starts, tile_starts)

@@ -22,7 +22,7 @@ Emitter = tuple[Any, Callable]  # an intrinsic's signature and the function that
 def padded_zeros(rows: int, columns: int, dtype: type = np.float32) -> np.ndarray:
     """A matrix whose rows are whole vectors, none of which straddles a cache line."""
     width = -(-columns // LANES) * LANES
-    spare = np.zeros(rows * width + 64, dtype)
+    spare: np.ndarray = np.zeros(rows * width + 64, dtype)
     return spare[-spare.ctypes.data % 64 // spare.itemsize :][: rows * width].reshape(rows, width)
 
 

@@ -1,0 +1,62 @@
+"""Asking for files and places."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from topicstudio.corpus.reading import TABLE_READERS
+from topicstudio.gui import library
+from topicstudio.gui.session import Session
+from topicstudio.messages import _
+from topicstudio.project.database import SUFFIX
+
+
+class FileChooser:
+    """Each method asks, and hands the answer to the session."""
+
+    def __init__(self, window: QWidget, session: Session) -> None:
+        self._window, self._session = window, session
+        documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+        self._folder = documents if documents.is_dir() else Path.home()
+
+    def open_files(self) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in (".txt", ".md", *TABLE_READERS, SUFFIX))
+        kinds = _("Texts, tables and projects") + f" ({patterns});;" + _("All files") + " (*)"
+        names, _kind = QFileDialog.getOpenFileNames(self._window, _("Open files"), str(self._folder), kinds)
+        if names:
+            self._folder = Path(names[0]).parent
+            self._session.open([Path(name) for name in names])
+
+    def open_folder(self) -> None:
+        if folder := self._ask_for_folder(_("Open a folder")):
+            self._session.open([folder])
+
+    def save_project(self) -> None:
+        if path := self._ask_for_target(_("Save the project as"), _("Topic Studio project"), SUFFIX):
+            self._session.save_as(path)
+
+    def export_report(self) -> None:
+        if path := self._ask_for_target(_("Export a report"), _("Web page"), ".html"):
+            self._session.export(path)
+
+    def export_tables(self) -> None:
+        if folder := self._ask_for_folder(_("Choose where to put the folder of tables")):
+            self._session.export(library.unused_path(folder, _("{name} tables", name=self._name())))
+
+    def _name(self) -> str:
+        return library.file_name(self._session.study.project.path.stem if self._session.study else "")
+
+    def _ask_for_folder(self, title: str) -> Path | None:
+        name = QFileDialog.getExistingDirectory(self._window, title, str(self._folder))
+        return Path(name) if name else None
+
+    def _ask_for_target(self, title: str, kind: str, suffix: str) -> Path | None:
+        suggestion = str(self._folder / f"{self._name()}{suffix}")
+        name, _kind = QFileDialog.getSaveFileName(self._window, title, suggestion, f"{kind} (*{suffix})")
+        if not name:
+            return None
+        path = Path(name)
+        self._folder = path.parent
+        # The dialog asked about replacing the name as typed, and about no other.
+        return path if path.suffix.lower() == suffix else library.unused_path(path.parent, path.name, suffix)

@@ -1,0 +1,47 @@
+"""Where projects are kept until the user names a place, and which were opened lately."""
+
+import os
+import re
+from itertools import count
+from pathlib import Path
+
+from platformdirs import user_data_path
+from PySide6.QtCore import QSettings
+
+from topicstudio.project.database import SUFFIX
+
+MOST_RECENT = 20
+
+
+def folder() -> Path:
+    # Not the Documents folder, which is often copied to a cloud.
+    return Path(os.environ.get("TOPICSTUDIO_HOME") or user_data_path("Topic Studio", appauthor=False)).absolute()
+
+
+def file_name(name: str) -> str:
+    """A name that every file system accepts."""
+    return re.sub(r'[<>:"/\\|?*.\x00-\x1f]', " ", name)[:60].strip() or "Untitled"
+
+
+def unused_path(parent: Path, name: str, suffix: str = "") -> Path:
+    paths = (parent / f"{file_name(name)}{f' {number}' if number > 1 else ''}{suffix}" for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def new_project_path(name: str) -> Path:
+    folder().mkdir(parents=True, exist_ok=True)
+    return unused_path(folder(), name, SUFFIX)
+
+
+def _settings() -> QSettings:
+    return QSettings(str(folder() / "settings.ini"), QSettings.Format.IniFormat)
+
+
+def recent_projects() -> list[Path]:
+    names = str(_settings().value("recent", "")).splitlines()
+    return [Path(name) for name in names if os.path.isfile(name)]  # noqa: PTH113 (which never raises)
+
+
+def remember(project: Path) -> None:
+    paths = dict.fromkeys([project.absolute(), *recent_projects()])
+    _settings().setValue("recent", "\n".join(map(str, list(paths)[:MOST_RECENT])))

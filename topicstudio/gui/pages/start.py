@@ -1,0 +1,42 @@
+"""With no project open: somewhere to drop files."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from topicstudio.gui import library
+from topicstudio.gui.dialogs import FileChooser
+from topicstudio.gui.rail import logo
+from topicstudio.gui.session import Session
+from topicstudio.gui.widgets.basics import STRETCH, button, column, label, panel, plain_tooltip, row
+from topicstudio.messages import _
+from topicstudio.workflows.load import Inputs
+
+SHOWN_PROJECTS = 5
+
+
+class StartPage(QWidget):
+    def __init__(self, session: Session, chooser: FileChooser) -> None:
+        super().__init__()
+        self.sample = button(_("Try the State of the Union addresses"), lambda: session.read(Inputs()), "link")
+        lines = (
+            logo(56),
+            label(_("Drop your texts here"), "hero"),
+            label(_("A folder of text files, a CSV table or JSON Lines, in English or Chinese."), "soft"),
+        )
+        for line in lines:
+            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        choices = (
+            button(_("Open files…"), chooser.open_files, "primary"),
+            button(_("Open a folder…"), chooser.open_folder),
+        )
+        actions = column(row(STRETCH, *choices, STRETCH), row(STRETCH, self.sample, STRETCH), margin=12)
+        target = panel(column(STRETCH, *lines, actions, STRETCH, margin=24), "drop")
+        self.recent = []
+        for path in library.recent_projects()[:SHOWN_PROJECTS]:
+            name = self.fontMetrics().elidedText(path.stem, Qt.TextElideMode.ElideMiddle, 150)
+            self.recent.append(button(name, partial(session.open, [path]), picture="clock-counter-clockwise"))
+            self.recent[-1].setToolTip(plain_tooltip(str(path)))
+        recent = [column(label(_("Recent projects"), "heading"), row(*self.recent, STRETCH))] if self.recent else []
+        self.setLayout(column((target, 1), *recent, spacing=12, margin=28))

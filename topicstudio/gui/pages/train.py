@@ -1,0 +1,150 @@
+"""One button, a live plot, and the topics' words as they form."""
+
+from contextlib import suppress
+
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from topicstudio.gui.session import Session
+from topicstudio.gui.widgets.basics import STRETCH, Line, button, card, column, label, panel, row
+from topicstudio.gui.widgets.cells import draw_chip, draw_text
+from topicstudio.gui.widgets.plot import TracePlot
+from topicstudio.gui.widgets.settings_form import SettingsForm
+from topicstudio.gui.widgets.table import Column, Table
+from topicstudio.messages import InputError, _, ngettext
+from topicstudio.models.fit import LIVE_WORDS, Snapshot, default_topics
+from topicstudio.report.methods import describe_ending, describe_reading, describe_size
+
+
+class TrainPage(QWidget):
+    started = Signal()
+    topic_opened = Signal(int)
+    ledger_wanted = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._live: Snapshot | None = None  # while training; otherwise the page shows the session's run
+        self._vocabulary: list[str] = []
+        self.train = button(_("Train"), self._train, "primary")
+        self.continue_ = button(_("Continue"), self._continue)
+        self.continue_.setToolTip(
+            _("Finish a stopped run, or train a finished one further. Topics keep their numbers.")
+        )
+        self.form = SettingsForm(self.train, self.continue_)
+        self.plot, self.topics, self.outcome = TracePlot(), Table(_("Top words"), header=False), Line("caption")
+        self.read = button(_("Read the topics"), lambda: self.topic_opened.emit(0), "link")
+        self._results = panel(
+            row(
+                (card(label(_("Log-likelihood per word"), "heading"), (self.plot, 1), self.outcome), 4),
+                (card(row(label(_("Top words"), "heading"), STRETCH, self.read), (self.topics, 1)), 5),
+                spacing=12,
+            )
+        )
+        self._views = QStackedWidget()
+        self._views.addWidget(self._invitation())
+        self._views.addWidget(self._results)
+        self.setLayout(column(card(self.form), (self._views, 1), spacing=12))
+        self.form.topics.valueChanged.connect(self._compile_ahead)
+        self.topics.opened.connect(lambda topic: None if self._live else self.topic_opened.emit(topic))
+        session.opened.connect(self._suggest_topics)
+        session.study_changed.connect(self._show_study)
+        session.run_changed.connect(self._show_run)
+        session.runner.changed.connect(self._follow)
+
+    def _invitation(self) -> QWidget:
+        self.size_line, self.reading = label(), label(role="soft", wrap=True)
+        self.set_aside = button("", self.ledger_wanted.emit, "link")
+        hint = label(_("Press Train, and watch the topics form here."), "soft")
+        lines = (label(_("Ready to train"), "title"), self.size_line, self.reading, hint)
+        for line in lines:
+            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        return card(STRETCH, *lines, row(STRETCH, self.set_aside, STRETCH), STRETCH)
+
+    def _train(self) -> None:
+        assert self._session.study
+        self.started.emit()
+        try:
+            settings = self.form.settings()
+        except InputError as error:
+            self._session.runner.failed.emit(error)
+        else:
+            self._vocabulary = self._session.study.corpus.vocabulary
+            self._session.train(settings)
+
+    def _continue(self) -> None:
+        assert self._session.run
+        self.started.emit()
+        self._vocabulary = self._session.run.corpus.vocabulary
+        self._session.continue_training()
+
+    def _compile_ahead(self) -> None:
+        with suppress(InputError):  # said when Train is pressed
+            self._session.warm_up(self.form.settings())
+
+    def _suggest_topics(self) -> None:
+        study, run = self._session.study, self._session.run
+        assert study
+        self.form.topics.setValue(run.settings.topics if run else default_topics(study.corpus.passages))
+        self.train.setFocus()
+
+    def _show_study(self) -> None:
+        study = self._session.study
+        assert study
+        self.size_line.setText(describe_size(study.corpus))
+        self.reading.setText("\n".join(describe_reading(study.sources)[:2]))
+        self.reading.setVisible(bool(self.reading.text()))
+        count = len(study.documents) - study.corpus.modelled_documents
+        self.set_aside.setText(
+            ngettext("{n} document was set aside. See why", "{n} documents were set aside. See why", count)
+        )
+        self.set_aside.setVisible(count > 0)
+
+    def _follow(self) -> None:
+        job = self._session.training
+        idle = not job and "recipe" not in self._session.runner.jobs
+        self.train.setEnabled(idle)
+        self.continue_.setEnabled(idle)
+        snapshot = job and job.progress
+        if self._live and not job:
+            self._show_run()
+        elif isinstance(snapshot, Snapshot) and not (self._live and snapshot.trace is self._live.trace):
+            earlier, self._live = self._live, snapshot
+            self.plot.show_trace(snapshot.trace, snapshot.expected_iterations)
+            self.topics.viewport().update()
+            if not earlier:
+                self._show_results(len(snapshot.top_words), _("Training…"))
+
+    def _show_run(self) -> None:
+        if self._session.training:
+            return
+        run, self._live = self._session.run, None
+        self.continue_.setVisible(run is not None)
+        if run:
+            self.plot.show_trace(run.fit.trace, run.fit.iterations)
+            self._show_results(len(run.topics), describe_ending(run))
+        else:
+            self.topics.show_items(0)
+            self._views.setCurrentIndex(0)
+
+    def _show_results(self, topics: int, outcome: str) -> None:
+        self.topics.show_items(topics, [Column(_("Top words"), self._words, paint=self._paint_topic)])
+        self.outcome.setText(outcome)
+        self.read.setVisible(not self._live)
+        self._views.setCurrentWidget(self._results)
+
+    def _words(self, topic: int) -> str:
+        run, continued = self._session.run, self._session.continued
+        if not self._live:
+            return run.word_list(topic, LIVE_WORDS) if run else ""
+        words = self._live.top_words[continued.order[topic] if continued else topic]
+        return " ".join(self._vocabulary[word] for word in words)
+
+    def _paint_topic(self, painter: QPainter, area: QRect, topic: int) -> None:
+        numbered = self._session.continued if self._live else self._session.run  # numbers come when a run first ends
+        draw_text(
+            painter,
+            draw_chip(painter, area, numbered.topics[topic] if numbered else None),
+            self._words(topic).replace(" ", "  "),
+        )

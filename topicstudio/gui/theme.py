@@ -1,0 +1,67 @@
+"""Colours, type and icons, following the system's light or dark scheme."""
+
+from dataclasses import asdict, dataclass
+from string import Template
+
+import qtawesome
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+from topicstudio.messages import RESOURCES
+
+
+@dataclass(frozen=True)
+class Colours:
+    page: str
+    card: str
+    rail: str
+    line: str
+    ink: str
+    soft: str
+    accent: str
+    on_accent: str
+    selected: str
+    alert: str
+
+
+LIGHT = Colours(
+    "#f5f6f9", "#ffffff", "#ebeef3", "#dde2ea", "#1c2330", "#5d6879", "#2563c9", "#ffffff", "#e0eafb", "#fdeae7"
+)
+DARK = Colours(
+    "#171a20", "#20242c", "#121419", "#343a46", "#e6e9ef", "#9ba5b5", "#6ea4ff", "#0e1a30", "#2a3852", "#4a2623"
+)
+
+
+def colours() -> Colours:
+    return DARK if QApplication.palette().window().color() == QColor(DARK.page) else LIGHT
+
+
+def apply_theme(application: QApplication, dark: bool | None = None) -> None:
+    if dark is None:
+        dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    scheme, role = DARK if dark else LIGHT, QPalette.ColorRole
+    palette = QPalette(QColor(scheme.card), QColor(scheme.page))
+    for colour, roles in (
+        (scheme.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)),
+        (scheme.card, (role.Base, role.ToolTipBase)),
+        (scheme.soft, (role.PlaceholderText,)),
+        (scheme.accent, (role.Link, role.Accent)),
+        (scheme.selected, (role.Highlight,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    application.setPalette(palette)
+    sheet = Template((RESOURCES / "theme" / "window.qss").read_text(encoding="utf-8"))
+    application.setStyleSheet(sheet.substitute(asdict(scheme), icons=(RESOURCES / "icons").as_posix()))
+
+
+def icon(name: str) -> QIcon:
+    """From the Phosphor set, in a grey that reads on both schemes."""
+    return qtawesome.icon(f"ph.{name}", color="#7b8697", color_disabled=tint("#7b8697", 0.4))
+
+
+def tint(colour: str, strength: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(strength)
+    return result

@@ -1,0 +1,101 @@
+"""Small pieces from which pages are put together."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QSizePolicy, QSpinBox, QWidget
+
+from topicstudio.gui.theme import icon
+
+STRETCH = None
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # a pair gives the part's stretch
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """Always plain text, since much of it is the user's. The style sheet knows the roles."""
+    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    result.setProperty("role", role)
+    return result
+
+
+class Line(QLabel):
+    """One line of plain text that gives way to its neighbours, and ends in an ellipsis where it must."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text[:1000].splitlines()))
+        self.setToolTip(plain_tooltip(self.text()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        QPainter(self).drawText(self.rect(), self.alignment(), text)
+
+
+def plain_tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is HTML, so make it HTML that shows exactly this text."""
+    return f"<p>{html.escape(text[:1000])}</p>" if text else ""
+
+
+def button(text: str, action: Callable[[], object] | None = None, role: str = "", picture: str = "") -> QPushButton:
+    result = QPushButton(("  " if picture else "") + text.replace("&", "&&"))
+    result.setProperty("role", role)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if picture:
+        result.setIcon(icon(picture))
+    if action:
+        result.clicked.connect(lambda: action())
+    return result
+
+
+def number_box(lowest: int, highest: int, tip: str, lowest_means: str = "", suffix: str = "") -> QSpinBox:
+    box = QSpinBox(minimum=lowest, maximum=highest, suffix=suffix)
+    box.setSpecialValueText(lowest_means)
+    box.setToolTip(tip)
+    return box
+
+
+def field(name: str, editor: QWidget) -> QLayout:
+    caption = label(name, "caption")
+    caption.setBuddy(editor)
+    editor.setAccessibleName(name)
+    return column(caption, editor, spacing=4)
+
+
+def row(*parts: Part, spacing: int = 10, margin: int = 0) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, parts, spacing, margin)
+
+
+def column(*parts: Part, spacing: int = 10, margin: int = 0) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, parts, spacing, margin)
+
+
+def panel(layout: QLayout, role: str = "") -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+def card(*parts: Part, margin: int = 14) -> QFrame:
+    return panel(column(*parts, margin=margin), "card")
+
+
+def _box(direction: QBoxLayout.Direction, parts: tuple[Part, ...], spacing: int, margin: int) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setSpacing(spacing)
+    box.setContentsMargins(margin, margin, margin, margin)
+    for part in parts:
+        item, stretch = part if isinstance(part, tuple) else (part, 0)
+        if item is None:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item, stretch)
+        else:
+            box.addWidget(item, stretch)
+    return box

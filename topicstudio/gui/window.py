@@ -1,0 +1,188 @@
+"""The one window: its frame, its menus, and moving between pages."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtGui import QAction, QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QComboBox, QMainWindow, QMenu, QStackedWidget, QWidget
+
+from topicstudio.gui import library
+from topicstudio.gui.dialogs import FileChooser
+from topicstudio.gui.pages.corpus import CorpusPage
+from topicstudio.gui.pages.documents import DocumentsPage
+from topicstudio.gui.pages.start import StartPage
+from topicstudio.gui.pages.topics import TopicsPage
+from topicstudio.gui.pages.train import TrainPage
+from topicstudio.gui.pages.words import WordsPage
+from topicstudio.gui.rail import Rail
+from topicstudio.gui.session import Session
+from topicstudio.gui.status import StatusBar
+from topicstudio.gui.widgets.banner import Banner
+from topicstudio.gui.widgets.basics import Line, button, column, panel, row
+from topicstudio.messages import InputError, _
+from topicstudio.models.fit import Settings
+from topicstudio.report.methods import describe_run
+from topicstudio.report.model import Quote
+from topicstudio.workflows.load import Inputs
+
+Key = QKeySequence.StandardKey
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowTitle("Topic Studio")
+        self.setAcceptDrops(True)
+        self.session = session = Session(self)
+        self.chooser = FileChooser(self, session)
+        self.start = StartPage(session, self.chooser)
+        self.corpus, self.words, self.train = CorpusPage(session), WordsPage(session), TrainPage(session)
+        self.topics, self.documents = TopicsPage(session), DocumentsPage(session)
+        self._build_menus()
+        self._build_frame()
+        self._connect()
+        for child in self.findChildren(QWidget):
+            child.setAcceptDrops(False)  # text boxes would take a dropped file's name, and the window never see it
+        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 760)))
+        self.show_page(self.start)
+        session.warm_up(Settings())
+
+    def show_page(self, page: QWidget) -> None:
+        self.pages.setCurrentWidget(page)
+        self.rail.setVisible(page is not self.start)
+        self.header.setVisible(page is not self.start)
+        if page is not self.start:
+            self.rail.buttons.button(self.pages.indexOf(page)).setChecked(True)
+
+    def show_error(self, error: BaseException) -> None:
+        if isinstance(error, InputError | OSError):
+            self.banner.say(str(error), "problem")
+        elif isinstance(error, MemoryError):
+            self.banner.say(_("Out of memory. Use fewer topics or fewer documents."), "problem")
+        else:
+            logging.getLogger(__name__).error("Unexpected error", exc_info=error)
+            self.banner.say(
+                _("Something went wrong, but your saved work is safe: {error}", error=repr(error)), "problem"
+            )
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # never "move", after which the source would delete them
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.session.open([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.session.runner.shut_down()
+
+    def _build_menus(self) -> None:
+        def add(menu: QMenu, text: str, action: Callable[[], object], keys: Key | str = "") -> QAction:
+            entry = menu.addAction(text, action)
+            entry.setShortcut(QKeySequence(keys))
+            return entry
+
+        menu = self.menuBar().addMenu(_("&File"))
+        add(menu, _("Open files…"), self.chooser.open_files, Key.Open)
+        add(menu, _("Open a folder…"), self.chooser.open_folder, "Ctrl+Shift+O")
+        add(menu, _("Open the sample"), lambda: self.session.read(Inputs()))
+        self._recent = menu.addMenu(_("Recent projects"))
+        self._recent.aboutToShow.connect(self._list_recent)
+        menu.addSeparator()
+        self.save_action = add(menu, _("Save as…"), self.chooser.save_project, Key.Save)
+        self.export_menu = menu.addMenu(_("Export"))
+        add(self.export_menu, _("HTML report…"), self.chooser.export_report, "Ctrl+E")
+        add(self.export_menu, _("CSV tables…"), self.chooser.export_tables, "Ctrl+Shift+E")
+        menu.addSeparator()
+        add(menu, _("Quit"), self.close, "Ctrl+Q")
+
+    def _build_frame(self) -> None:
+        self.pages = QStackedWidget()
+        self._railed = (self.corpus, self.words, self.train, self.topics, self.documents)
+        for page in (*self._railed, self.start):
+            self.pages.addWidget(page)
+        self.export_button = button(_("Export"), picture="export")
+        self.export_button.setMenu(self.export_menu)
+        self.save_button = button(_("Save as…"), self.chooser.save_project, picture="floppy-disk")
+        titles = [_("Corpus"), _("Words"), _("Train"), _("Topics"), _("Documents")]
+        icons = ["files", "text-aa", "chart-line-up", "squares-four", "article"]
+        self.rail = Rail(list(zip(titles, icons, strict=True)), [self.save_button, self.export_button])
+        self.name, self.place = Line("title"), Line("caption")
+        self.runs = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.runs.setAccessibleName(_("Run"))
+        self.header = panel(row((column(self.name, self.place, spacing=0), 1), self.runs))
+        self.banner, self.status = Banner(), StatusBar(self.session)
+        content = column(self.header, self.banner, (self.pages, 1), spacing=12, margin=16)
+        self.setCentralWidget(panel(column((row(self.rail, (content, 1), spacing=0), 1), self.status, spacing=0)))
+
+    def _connect(self) -> None:
+        session = self.session
+        self.rail.chosen.connect(lambda number: self.show_page(self._railed[number]))
+        self.runs.activated.connect(lambda: session.select_run(self.runs.currentData()))
+        self.train.ledger_wanted.connect(lambda: self.show_page(self.corpus))
+        self.train.started.connect(self.banner.hide)
+        self.train.topic_opened.connect(self._open_topic)
+        self.documents.topic_opened.connect(self._open_topic)
+        self.topics.training_wanted.connect(lambda: self.show_page(self.train))
+        self.topics.quote_opened.connect(self._open_quote)
+        self.topics.documents_wanted.connect(self._list_documents)
+        session.opened.connect(self._show_opened)
+        session.study_changed.connect(self._refresh_header)
+        session.run_changed.connect(self._refresh_header)
+        session.exported.connect(self._announce_export)
+        session.runner.failed.connect(self.show_error)
+        session.runner.changed.connect(self._refresh_actions)
+
+    def _show_opened(self) -> None:
+        self.banner.hide()
+        self.show_page(self.topics if self.session.run else self.train)
+
+    def _open_topic(self, index: int) -> None:
+        self.show_page(self.topics)
+        self.topics.list.select(index)
+
+    def _open_quote(self, quote: Quote) -> None:
+        self.show_page(self.documents)
+        self.documents.open(quote.document, quote.position)
+
+    def _list_documents(self, topic: int) -> None:
+        self.show_page(self.documents)
+        self.documents.sort_by_topic(topic)
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for path in library.recent_projects():
+            self._recent.addAction(path.stem.replace("&", "&&"), partial(self.session.open, [path]))
+
+    def _refresh_header(self) -> None:
+        study, run = self.session.study, self.session.run
+        assert study
+        path = study.project.path
+        self.setWindowTitle(f"{path.stem} – Topic Studio".replace("[*]", "[*][*]"))
+        self.name.setText(path.stem)
+        kept = _("Saved automatically. You will find it under Recent projects.")
+        self.place.setText(kept if path.parent == library.folder() else _("Saved automatically in {path}", path=path))
+        self.runs.clear()
+        for entry in study.runs:
+            self.runs.addItem(describe_run(entry), entry.number)
+        self.runs.setCurrentIndex(self.runs.findData(run and run.number))
+        self.runs.setVisible(bool(study.runs))
+
+    def _refresh_actions(self) -> None:
+        jobs = self.session.runner.jobs
+        # While the file is being copied, a write to the old one would be lost.
+        can_save = self.session.study is not None and not any(job.saves for job in jobs.values())
+        self.save_action.setEnabled(can_save)
+        self.save_button.setEnabled(can_save)
+        self.pages.setEnabled("save" not in jobs)
+        self.export_menu.setEnabled(self.session.run is not None)
+        self.export_button.setEnabled(self.session.run is not None)
+
+    def _announce_export(self, path: Path) -> None:
+        show = (_("Open"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
+        self.banner.say(_("Exported to {path}", path=path), "news", show)
