@@ -8,14 +8,15 @@ from topicstudio.corpus.ledger import Unreadable
 from topicstudio.messages import InputError, _
 
 MAX_GIGABYTES = 2
+MOST_DAMAGE = 0.15  # beyond this share of the characters, a named encoding is not the file's
 MIN_CONFIDENCE = 0.02  # chardet answers below this for damaged files
 
 
 @dataclass(frozen=True)
 class Decoded:
-    text: str
+    lines: list[str]  # ending in "\n", however they were saved
     encoding: str
-    damaged_characters: int = 0
+    damaged_characters: int
 
 
 def check_encoding(encoding: str | None) -> None:
@@ -27,7 +28,7 @@ def check_encoding(encoding: str | None) -> None:
 
 
 def decode_file(path: Path, encoding: str | None = None) -> Decoded:
-    """A named encoding always succeeds, and the characters that it could not read are counted."""
+    """A named encoding also reads a file with some invalid bytes, which are counted."""
     try:
         if not path.is_file():  # reading a pipe or a device might never end
             path.stat()
@@ -37,16 +38,17 @@ def decode_file(path: Path, encoding: str | None = None) -> Decoded:
         data = path.read_bytes()
     except OSError as error:
         raise Unreadable("unreadable", cause=str(error.strerror)) from error
-    if encoding:
-        text = data.decode(encoding, errors="replace")
-        return Decoded(text.removeprefix("\ufeff"), encoding, text.count("\ufffd"))
-    encoding = _detect(data)
-    return Decoded(data.decode(encoding, errors="replace").removeprefix("\ufeff"), encoding)
-
-
-def split_lines(text: str) -> list[str]:
-    """Lines with their ends as "\\n". Unlike `str.splitlines`, this leaves U+2028 and its kind in the text."""
-    return list(io.StringIO(text, newline=None))
+    used = encoding or _detect(data)
+    try:
+        # Line by line, since one long call would hold the GIL and so stall the window.
+        lines = [line for line in io.TextIOWrapper(io.BytesIO(data), used, errors="replace")]  # noqa: C416
+    except UnicodeError as error:  # such as UTF-16 named for a file without a byte order mark
+        raise Unreadable("encoding") from error
+    lines[:1] = [line.removeprefix("\ufeff") for line in lines[:1]]
+    damaged = sum(line.count("\ufffd") + line.count("\0") for line in lines) if encoding else 0
+    if damaged > MOST_DAMAGE * sum(map(len, lines)):
+        raise Unreadable("encoding")
+    return Decoded(lines, used, damaged)
 
 
 def _detect(data: bytes) -> str:
@@ -59,8 +61,6 @@ def _detect(data: bytes) -> str:
         compat_names=False,
         no_match_encoding=None,
     )
-    if found["encoding"] is None and found["mime_type"] not in (None, "application/octet-stream", "text/plain"):
-        raise Unreadable("binary")
     if found["encoding"] is None or found["confidence"] < MIN_CONFIDENCE:
         raise Unreadable("binary" if b"\0" in data else "encoding")
     return found["encoding"]

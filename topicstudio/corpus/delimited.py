@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from topicstudio.corpus.decoding import split_lines
 from topicstudio.corpus.documents import Columns
 from topicstudio.corpus.ledger import Reason, Unreadable
 from topicstudio.corpus.tables import ROLE_NAMES, Row, Table, unique_names
@@ -33,11 +32,10 @@ class _Layout:
     fit: tuple[bool, float, int]
 
 
-def read_delimited(text: str, wanted: Columns) -> Table:
-    lines = split_lines(text)
+def read_delimited(lines: list[str], wanted: Columns) -> Table:
     separators = SEPARATORS
     if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])):
-        separators, lines[0] = hint[1], "\n"
+        separators, lines = hint[1], ["\n", *lines[1:]]
     chosen = (*wanted.text, wanted.label, wanted.date, wanted.id)
     known = {name.casefold() for names in (*ROLE_NAMES.values(), chosen) for name in names if name}
     layout = max((_layout(lines, separator, known) for separator in separators), key=lambda layout: layout.fit)

@@ -4,7 +4,6 @@ import json
 import re
 from typing import Any
 
-from topicstudio.corpus.decoding import split_lines
 from topicstudio.corpus.documents import Columns
 from topicstudio.corpus.ledger import Reason, Unreadable
 from topicstudio.corpus.tables import Row, Table
@@ -12,10 +11,10 @@ from topicstudio.corpus.tables import Row, Table
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
-def read_json_lines(text: str, wanted: Columns) -> Table:
+def read_json_lines(lines: list[str], wanted: Columns) -> Table:
     names: dict[str, str] = {}  # keys that differ in case alone are one column
     rows: list[Row | Reason] = []
-    for number, line in enumerate(split_lines(text), 1):
+    for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         record = _parse(line)

@@ -6,7 +6,7 @@ from topicstudio.messages import N_, _
 
 # Projects store the codes, so a code never changes its meaning or its parameters.
 EXPLANATIONS = {
-    "binary": N_("not a text file; save it as plain text, CSV or JSON Lines"),
+    "binary": N_("it holds binary data, not text; save it as plain text, or if it is damaged text, name its encoding"),
     "format": N_("{suffix} files cannot be read; save it as plain text, CSV or JSON Lines"),
     "encoding": N_("the text encoding is unclear or the file is damaged; name the encoding or save it as UTF-8"),
     "unreadable": N_("could not be opened ({cause}); check that it exists and that you may read it"),

@@ -16,14 +16,15 @@ from topicstudio.corpus.tables import Table, choose_columns, table_documents, un
 from topicstudio.messages import InputError, _
 from topicstudio.steps import Stage, Steps
 
-TABLE_READERS: dict[str, Callable[[str, Columns], Table]] = {
+TABLE_READERS: dict[str, Callable[[list[str], Columns], Table]] = {
     ".csv": read_delimited,
     ".tsv": read_delimited,
     ".jsonl": read_json_lines,
     ".ndjson": read_json_lines,
 }
-# Reading these as plain text would model their markup. Any other name may be a text, such as "51123".
-OTHER_FORMATS = {".pdf", ".doc", ".docx", ".rtf", ".odt", ".xls", ".xlsx", ".ods", ".epub", ".zip", ".json", ".topics"}
+# These are no plain text under any encoding. Any other name may be a text's, such as "51123" or "notes.old".
+OTHER_FORMATS = {".pdf", ".doc", ".docx", ".rtf", ".odt", ".xls", ".xlsx", ".ods", ".epub", ".zip", ".json"}
+OTHER_FORMATS |= {".ppt", ".pptx", ".jpg", ".jpeg", ".png", ".gif", ".mp3", ".mp4", ".gz", ".xz", ".rar", ".topics"}
 _LITTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini", re.IGNORECASE)
 
 
@@ -103,9 +104,9 @@ def _read_file(file: _File, options: ReadingOptions, alone: bool) -> tuple[Sourc
     decoded = decode_file(file.path, options.encoding)
     source = Source(file.name, decoded.encoding, decoded.damaged_characters)
     if suffix not in TABLE_READERS:
-        text = decoded.text.replace("\r\n", "\n").replace("\r", "\n")
+        text = "".join(decoded.lines)
         return source, [(_file_document(file, None if text.strip() else Reason("empty")), text)]
-    table = TABLE_READERS[suffix](decoded.text, options.columns)
+    table = TABLE_READERS[suffix](decoded.lines, options.columns)
     if not table.rows:
         raise Unreadable("no_rows")
     columns = choose_columns(table, options.columns)

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QLibraryInfo, QLocale, QTimer, QTranslator
@@ -55,6 +56,8 @@ def _share_the_interpreter(application: QApplication) -> None:
     # A collection started by a worker could destroy Qt objects off their thread, and a full one halts every
     # thread for as long as it takes to visit each document. So only young objects are collected, from here.
     gc.disable()
-    collector = QTimer(application, interval=250)
+    collector = QTimer(application, interval=100)
     collector.timeout.connect(lambda: gc.collect(1))
     collector.start()
+    # Loading the Chinese dictionary holds the GIL for nearly 0.1 s, so it is done before there is a window to stall.
+    import_module("rjieba")

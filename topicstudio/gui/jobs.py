@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from topicstudio.steps import finish
 
-POLL_MILLISECONDS = 150
+POLL_MILLISECONDS = 200
 
 
 class _Cancelled(Exception):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from topicstudio.corpus.documents import ReadingOptions
 from topicstudio.gui import library
 from topicstudio.gui.jobs import Job, JobRunner
 from topicstudio.messages import InputError, _
@@ -55,12 +56,20 @@ class Session(QObject):
         else:
             self.runner.start("open", partial(_reopen, projects[0]), lambda found: self._show_study(*found))
 
-    def read(self, inputs: Inputs, recipe: Recipe | None = None) -> None:
+    def read(self, inputs: Inputs, recipe: Recipe | None = None, instead_of: Path | None = None) -> None:
         def work() -> Steps[Study]:
             prepared = yield from load.prepare(inputs, recipe or Recipe())
-            return (yield from load.create_study(library.new_project_path(prepared.collection.name), prepared))
+            path = instead_of or library.new_project_path(prepared.collection.name)
+            return (yield from load.create_study(path, prepared))
 
         self.runner.start("open", work, lambda study: self._show_study(study, None, inputs))
+
+    def read_again(self, options: ReadingOptions) -> None:
+        """A project with no run yet is replaced; any other stays as it is, beside the new one."""
+        assert self.inputs
+        study = self._open_study()
+        unused = not study.runs and not self.training
+        self.read(replace(self.inputs, options=options), study.corpus.recipe, study.project.path if unused else None)
 
     def change_recipe(self, recipe: Recipe) -> None:
         study = self._open_study()

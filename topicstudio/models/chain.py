@@ -72,5 +72,5 @@ class Chain:
 
 
 def _count(rows: np.ndarray, topics: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    np.add.at(counts.reshape(-1), rows * np.int64(counts.shape[1]) + topics, counts.dtype.type(1))
+    summaries.count_pairs(rows, topics, counts)
     return counts

@@ -50,6 +50,8 @@ def describe_reading(sources: list[Source]) -> list[str]:
         if source.header:
             roles = {role: source.columns.name(role) for role in ROLES}
             notes.append(", ".join(f"{_(ROLES[role])} = {column}" for role, column in roles.items() if column))
+        if not source.encoding.startswith(("utf", "ascii")):
+            notes.append(_("read as {encoding}", encoding=source.encoding))
         if source.skipped_lines:
             notes.append(ngettext("{n} title line skipped", "{n} title lines skipped", source.skipped_lines))
         if source.damaged_characters:

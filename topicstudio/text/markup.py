@@ -26,6 +26,10 @@ _ADDRESS_CHARACTERS = r"[\w#-&(-;=?@\[\]~!+]"
 _ADDRESSES = (
     (re.compile(rf"://{_ADDRESS_CHARACTERS}+", re.ASCII), string.ascii_letters),
     (re.compile(rf"www\.\w{_ADDRESS_CHARACTERS}+", re.ASCII), ""),
+    (
+        re.compile(rf"\.(?<=\w\.)(?:com|org|net|edu|gov)\b(?:\.\w\w\b)?(?::?/{_ADDRESS_CHARACTERS}*)?", re.ASCII),
+        string.ascii_letters + string.digits + ".-",
+    ),
     (re.compile(r"@(?<=\w@)[\w-]+(?:\.[\w-]+)+", re.ASCII), string.ascii_letters + string.digits + "._%+-!$"),
 )
 _HEADER_BLOCK = re.compile(r"\s*(?:From \S+ .*\n)?(?:[A-Za-z][\w.-]*:.*\n(?:[ \t]+\S.*\n)*){2,}")

@@ -87,7 +87,7 @@ def _scan(texts: Sequence[str]) -> Trace:
     for offset, original in zip(_offsets(texts), texts, strict=False):
         text = mask_markup(original)
         if chinese.has_chinese(text):
-            text = chinese.simplify(text)
+            text = chinese.simplify(chinese.unwrap(text))
             word_ends.append(offset + chinese.word_ends(text))
         prepared.append(text)
     joined = "\n".join(prepared)

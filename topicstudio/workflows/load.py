@@ -65,6 +65,6 @@ def change_recipe(study: Study, recipe: Recipe) -> Study:
 
 def read_word_list(path: Path) -> tuple[str, ...]:
     try:
-        return split_words(decode_file(path).text)
+        return split_words("".join(decode_file(path).lines))
     except Unreadable as error:
         raise InputError(_("Cannot use {name}: {reason}.", name=path.name, reason=error.reason)) from error

@@ -11,7 +11,6 @@ from topicstudio.gui.widgets.table import Column, Table
 from topicstudio.messages import _
 from topicstudio.report.build import corpus_facts
 from topicstudio.report.methods import ROLES, describe_reading
-from topicstudio.workflows.load import Inputs
 
 ENCODINGS = ("utf-8", "gb18030", "big5", "utf-16", "cp1252")
 SHOWN_NOTES = 4
@@ -31,7 +30,9 @@ class CorpusPage(QWidget):
         for encoding in ENCODINGS:
             self.encoding.addItem(encoding, encoding)
         self.read_again = button(_("Read again"), self._read_again)
-        self.read_again.setToolTip(_("Read the same files with these choices, into a new project."))
+        self.read_again.setToolTip(
+            _("Read the same files with these choices. If there are runs, they stay in a project of their own.")
+        )
         self._columns = panel(row(*((field(_(ROLES[role]), box), 1) for role, box in self.roles.items())))
         self._choices = panel(
             row((self._columns, 100), field(_("Encoding"), self.encoding), column(STRETCH, self.read_again), STRETCH)
@@ -90,8 +91,7 @@ class CorpusPage(QWidget):
             box.setCurrentIndex(box.findData(self._table.columns.name(role)))
 
     def _read_again(self) -> None:
-        study, inputs = self._session.study, self._session.inputs
-        assert study
+        inputs = self._session.inputs
         assert inputs
         # Roles left as they were stay guesses, since other tables may name their columns otherwise.
         chosen = {
@@ -102,4 +102,4 @@ class CorpusPage(QWidget):
         if "text" in chosen:
             chosen["text"] = (chosen["text"],)
         options = ReadingOptions(replace(inputs.options.columns, **chosen), self.encoding.currentData())
-        self._session.read(Inputs(inputs.paths, options), study.corpus.recipe)
+        self._session.read_again(options)

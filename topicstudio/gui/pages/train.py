@@ -103,7 +103,7 @@ class TrainPage(QWidget):
 
     def _follow(self) -> None:
         job = self._session.training
-        idle = not job and "recipe" not in self._session.runner.jobs
+        idle = not self._session.runner.jobs.keys() & {"train", "open", "recipe"}
         self.train.setEnabled(idle)
         self.continue_.setEnabled(idle)
         snapshot = job and job.progress

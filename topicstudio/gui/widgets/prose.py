@@ -79,9 +79,9 @@ class Reader(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.prose, self._part = _Prose(_("Text")), label(role="caption")
-        self._previous = button(_("Previous"), lambda: self._turn_to(self._page - 1), "quiet", "caret-left")
-        self._next = button(_("Next"), lambda: self._turn_to(self._page + 1), "quiet", "caret-right")
-        self._pager = panel(row(self._previous, STRETCH, self._part, STRETCH, self._next))
+        self.previous = button(_("Previous"), lambda: self._turn_to(self._page - 1), "quiet", "caret-left")
+        self.next = button(_("Next"), lambda: self._turn_to(self._page + 1), "quiet", "caret-right")
+        self._pager = panel(row(self.previous, STRETCH, self._part, STRETCH, self.next))
         self.setLayout(column(self.prose, self._pager, spacing=6))
         self.show_text("")
 
@@ -102,8 +102,8 @@ class Reader(QWidget):
         self._page, pages = page, len(self._breaks) - 1
         self._pager.setVisible(pages > 1)
         self._part.setText(_("Part {part:,} of {parts:,}", part=page + 1, parts=pages))
-        self._previous.setEnabled(page > 0)
-        self._next.setEnabled(page + 1 < pages)
+        self.previous.setEnabled(page > 0)
+        self.next.setEnabled(page + 1 < pages)
         self.prose.write([(0, self._pieces(*self._breaks[page : page + 2]))])
 
     def _pieces(self, position: int, end: int) -> Iterable[tuple[str, QTextCharFormat]]:

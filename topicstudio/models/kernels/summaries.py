@@ -80,6 +80,12 @@ def _keep_heaviest(word_topic: np.ndarray, rows: np.ndarray, weights: np.ndarray
                 weights[rank, topic], words[rank, topic] = weight, word
 
 
+@kernel
+def count_pairs(rows: np.ndarray, topics: np.ndarray, counts: np.ndarray) -> None:
+    for token in range(len(rows)):
+        counts[rows[token], topics[token]] += 1
+
+
 def tally(counts: np.ndarray, topics: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each distinct (topic, count) of a matrix of whole numbers, and in how many rows it occurs."""
     offsets = np.r_[0, (counts.max(axis=0)[:topics].astype(np.int64) + 1).cumsum()]

@@ -1,0 +1,43 @@
+import os
+import threading
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+from tests import samples
+from topicstudio.models.fit import Settings
+from topicstudio.steps import finish
+from topicstudio.text.recipe import Recipe
+from topicstudio.workflows.load import Inputs, create_study, prepare
+from topicstudio.workflows.train import train_run
+
+settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def no_thread_is_left():
+    before = set(threading.enumerate())
+    yield
+    left = [thread for thread in set(threading.enumerate()) - before if "tqdm" not in type(thread).__module__]
+    assert not left
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Three subjects in three subfolders, one of them Chinese, under a path with Chinese and a space."""
+    return samples.write_folder(tmp_path / "我的 texts")
+
+
+@pytest.fixture
+def trained(tmp_path):
+    """Makes a project from a path, and returns its study and a run with three topics."""
+
+    def make(path, recipe=None, **settings):
+        prepared = finish(prepare(Inputs([path]), recipe or Recipe()))
+        study = finish(create_study(tmp_path / "项目 #1.topics", prepared))
+        return study, finish(train_run(study.project, study.corpus, Settings(**{"topics": 3} | settings)))
+
+    return make

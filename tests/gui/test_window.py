@@ -1,0 +1,225 @@
+import random
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QLabel
+
+from tests import samples
+from topicstudio.gui import library
+from topicstudio.models.catalogue import train
+from topicstudio.project.store import Project
+from topicstudio.steps import finish
+
+
+def answer(monkeypatch, path):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(path))
+
+
+def wait_for_gate(user):
+    user.wait(lambda: "Iteration 29" in user.window.status.activity.text())
+
+
+def test_from_a_drop_to_the_exported_report(user, tmp_path, monkeypatch):
+    window = user.window
+    assert window.train.isVisible()
+    assert not window.export_button.isEnabled()
+    user.train()
+    user.wait()
+    assert sorted(sorted(words.split()) for words in user.cells(window.train.topics)) == sorted(
+        map(sorted, samples.SUBJECTS.values())
+    )
+
+    user.click(window.train.read)
+    window.topics.list.select(next(row for row, text in enumerate(user.cells(window.topics.list)) if "银行" in text))
+    user.wait()
+    assert set(user.cells(window.topics.words)[:10]) == set(samples.SUBJECTS["经济"])
+    window.topics.name.selectAll()
+    user.qtbot.keyClicks(window.topics.name, "Money <b>\r")
+    quote = window.topics.quotes.quotes[2]
+    window.topics.quotes.anchorClicked.emit("quote:2")
+    user.wait()
+    assert window.documents.isVisible()
+    assert window.documents.reader.prose.toPlainText() == list(samples.texts())[quote.document][1]
+    assert "Money <b>" in user.cells(window.documents.mix)[0]
+
+    report, tables = window.export_menu.actions()
+    answer(monkeypatch, tmp_path / "report")
+    report.trigger()
+    answer(monkeypatch, tmp_path)
+    tables.trigger()
+    user.wait()
+    assert "Money &lt;b&gt;" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert len(samples.read_table(tmp_path / "我的 texts tables" / "documents.csv")) == 36
+    assert "Exported" in window.banner.message.text()
+
+
+def test_the_plot_streams_and_a_pause_changes_nothing(user, gate):
+    window = user.window
+    user.train()
+    wait_for_gate(user)
+    assert window.train.plot.curve.getData()[0].tolist() == [1, 10, 20]
+    assert [len(words.split()) for words in user.cells(window.train.topics)] == [10] * 3
+    user.click(window.status.pause)
+    gate.set()
+    user.wait(lambda: window.status.activity.text() == "Paused at iteration 30")
+    user.click(window.status.pause)
+    user.wait()
+    run = user.session.run
+    assert np.array_equal(run.fit.topic_word, finish(train(run.corpus.passages, run.settings)).topic_word[run.order])
+
+
+def test_stop_keeps_the_result_and_continue_keeps_the_numbers(user, gate):
+    user.train()
+    wait_for_gate(user)
+    user.click(user.window.status.stop)
+    gate.set()
+    user.wait()
+    stopped = user.session.run
+    assert (stopped.fit.ending, stopped.fit.iterations) == ("stopped", 30)
+    user.click(user.window.train.continue_)
+    user.wait()
+    assert (user.session.run.fit.ending, user.window.runs.count()) == ("converged", 2)
+    assert np.array_equal(user.session.run.order, stopped.order)
+
+
+def test_time_left_is_shown(user, gate):
+    user.train()
+    wait_for_gate(user)
+    job = user.session.training
+    job.progress = type(job.progress)(**vars(job.progress) | {"iteration": 31})
+    user.wait(lambda: user.window.status.activity.text().startswith("Iteration 31, about"))
+    assert user.window.status.activity.text().endswith(" left")
+
+
+def test_closing_while_paused_saves_the_run_and_the_next_start_offers_it(user, gate, launch):
+    user.train()
+    wait_for_gate(user)
+    user.click(user.window.status.pause)
+    gate.set()
+    user.window.close()
+    again = launch()
+    again.click(again.window.start.recent[0])
+    again.wait()
+    assert again.window.topics.isVisible()
+    assert (again.session.run.fit.iterations, len(again.cells(again.window.topics.list))) == (30, 3)
+    again.window.close()
+
+
+def test_a_drop_during_training_leaves_the_run_in_its_own_project(user, gate, tmp_path):
+    first = user.session.study.project
+    user.train()
+    wait_for_gate(user)
+    job = user.session.training
+    user.drop(samples.write_folder(tmp_path / "second", per_subject=2))
+    user.wait(lambda: user.session.study.project != first)
+    gate.set()
+    user.wait(job.ended.is_set)
+    user.wait()
+    assert (user.session.run, user.window.runs.count()) == (None, 0)
+    assert [run.ending for run in first.runs()] == ["stopped"]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cause"),
+    [
+        ("empty", "is empty"),
+        ("stop.txt", "No words"),
+        ("noise.txt", "binary"),
+        ("fake.topics", "not a Topic Studio"),
+        (0, "from 1 to"),
+        (999_999, "from 1 to"),
+        ("export", "Cannot write"),
+        ("save", "Cannot write"),
+    ],
+)
+def test_bad_input_is_explained_and_the_project_is_untouched(user, tmp_path, monkeypatch, mistake, cause):
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "stop.txt").write_text("the and of")
+    (tmp_path / "fake.topics").write_text("the and of" * 99)
+    (tmp_path / "noise.txt").write_bytes(random.Random(0).randbytes(3000))
+    user.train()
+    user.wait()
+    study, run, content = user.session.study, user.session.run, user.session.study.project.path.read_bytes()
+    answer(monkeypatch, tmp_path / "absent" / "name")
+    if isinstance(mistake, int):
+        user.train(mistake)
+    elif mistake in ("export", "save"):
+        (user.window.save_action if mistake == "save" else user.window.export_menu.actions()[0]).trigger()
+    else:
+        user.go_to(user.window.words)  # where a text box lies under the drop
+        user.drop(tmp_path / mistake)
+    user.wait()
+    assert user.window.banner.isVisible()
+    assert cause in user.window.banner.message.text()
+    assert user.session.study is study
+    assert user.session.run is run
+    assert [path.read_bytes() for path in library.folder().glob("*.topics")] == [content]
+
+
+def test_save_as_moves_the_project_and_work_goes_on_there(user, tmp_path, monkeypatch):
+    answer(monkeypatch, tmp_path / "mine.topics")
+    user.click(user.window.save_button)
+    user.wait()
+    user.train()
+    user.wait()
+    assert len(Project(tmp_path / "mine.topics").runs()) == 1
+    assert library.recent_projects() == [tmp_path / "mine.topics"]
+
+
+def test_a_wrong_guess_and_the_recipe_can_be_changed(user, tmp_path):
+    rows = [
+        [f"<b>{n}</b>", text, "fog and rain" if n else ""] for n, (_, text) in enumerate(samples.texts(per_subject=3))
+    ]
+    window = user.window
+    user.drop(samples.write_table(tmp_path / "t.csv", ["title", "story", "weather"], rows))
+    user.wait()
+    assert "Text = story" in window.train.reading.text()
+    user.go_to(window.corpus)
+    window.corpus.roles["text"].setCurrentText("weather")
+    user.click(window.corpus.read_again)
+    user.wait()
+    assert user.cells(window.corpus.ledger, 1) == ["there is no text in it"]
+    assert len(library.recent_projects()) == 2, "the untrained first reading is replaced"
+    user.go_to(window.words)
+    window.words.stop_words.setPlainText("Rain")
+    user.click(window.words.apply)
+    user.wait()
+    assert user.cells(window.words.vocabulary) == ["fog"]
+    assert window.documents.title.text() == "<b>0</b>"
+    assert all(label.textFormat() == Qt.TextFormat.PlainText for label in window.findChildren(QLabel) if label.text())
+
+
+def test_documents_sort_by_topic_and_a_book_is_read_in_parts(user, folder):
+    book = next(samples.texts(words=4000))[1]
+    (folder / "book.txt").write_text(book)
+    user.drop(folder)
+    user.wait()
+    user.train()
+    user.wait()
+    page = user.window.documents
+    user.go_to(page)
+    parts = [page.reader.prose.toPlainText()]
+    while page.reader.next.isEnabled():
+        user.click(page.reader.next)
+        parts.append(page.reader.prose.toPlainText())
+    assert len(parts) > 5
+    assert "".join(parts) == book
+    run = user.session.run
+    page.sort_by_topic(int(run.fit.topic_word[:, run.corpus.word_ids["keel"]].argmax()))
+    user.wait()
+    assert user.cells(page.table, 1)[:12] == ["sea"] * 12
+
+
+@pytest.mark.parametrize("topics", [1, 500])
+def test_every_page_paints_and_fits_a_small_screen(user, topics):
+    user.window.train.form.unfold.click()
+    user.window.train.form.iterations.setValue(5)
+    user.train(topics)
+    user.wait()
+    for button in user.window.rail.buttons.buttons():
+        user.click(button)
+        assert not user.window.grab().isNull()
+    assert user.window.minimumSizeHint().width() <= 1280
+    assert user.window.minimumSizeHint().height() <= 680

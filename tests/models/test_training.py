@@ -1,0 +1,139 @@
+import hashlib
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from scipy import special
+
+from tests import samples
+from topicstudio.messages import InputError
+from topicstudio.models import priors
+from topicstudio.models.catalogue import train
+from topicstudio.models.fit import Settings
+from topicstudio.models.kernels.special import digamma_in_place
+from topicstudio.models.kernels.sweep import sweep
+from topicstudio.models.schedule import Schedule
+from topicstudio.steps import finish
+
+
+def corpus():
+    """Large enough for a grid of 4 by 4, and drawn without floating point, so that every process gets the same."""
+    rng = np.random.default_rng(0)
+    words = rng.integers(0, 60, (1400, 100)) + 50 * rng.integers(0, 12, (1400, 1))
+    return samples.as_passages(np.array([np.bincount(row, minlength=610) for row in words]))
+
+
+def digest(fit):
+    arrays = (fit.topic_word, fit.passage_topic, fit.shares, fit.alpha, fit.state["assignments"])
+    return hashlib.sha256(b"".join(map(np.ndarray.tobytes, arrays)) + repr((fit.beta, fit.trace)).encode()).hexdigest()
+
+
+def digests():
+    return [digest(finish(train(corpus(), settings))) for settings in (Settings(), Settings(topics=140, iterations=20))]
+
+
+def in_another_process(code, **environment):
+    command = [sys.executable, "-c", f"from tests.models.test_training import *; {code}"]
+    return subprocess.run(
+        command, env=os.environ | environment, capture_output=True, text=True, check=True
+    ).stdout.strip()
+
+
+def test_any_number_of_threads_gives_the_same_bits():
+    results = {digest(finish(train(corpus(), Settings(), threads))) for threads in (1, 2, 3, 7)}
+    assert len(results) == 1
+    assert digest(finish(train(corpus(), Settings(seed=1)))) not in results
+
+
+def test_a_processor_without_vector_extensions_gives_the_same_bits():
+    assert in_another_process("print(digests())", NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="") == str(digests())
+
+
+def test_a_second_process_compiles_nothing():
+    digests()
+    assert sweep.signatures
+    assert in_another_process("digests(); print(len(sweep.stats.cache_hits), len(sweep.stats.cache_misses))") == "2 0"
+
+
+@pytest.mark.parametrize("iterations", [None, 60])
+def test_stopping_and_continuing_changes_nothing(iterations):
+    passages, settings = corpus(), Settings(iterations=iterations)
+    whole = finish(train(passages, settings))
+    fit = None
+    for stop in (1, 15, whole.iterations - 23, whole.iterations - 1):  # warming up, and averaging
+        fit = finish(train(passages, settings, earlier=fit), lambda snapshot, stop=stop: snapshot.iteration == stop)
+        assert (fit.ending, fit.iterations) == ("stopped", stop)
+        np.testing.assert_allclose(fit.passage_topic.sum(axis=1), 1, atol=1e-6)
+    assert digest(finish(train(passages, settings, earlier=fit))) == digest(whole)
+    assert digest(finish(train(passages, settings, earlier=fit))) == digest(whole), "the earlier fit is left as it was"
+
+
+def test_a_finished_run_can_go_further():
+    first = finish(train(corpus(), Settings(topics=12, iterations=50)))
+    second = finish(train(corpus(), Settings(topics=12, iterations=50), earlier=first))
+    assert second.iterations == 250
+    assert second.trace.iterations[: len(first.trace.iterations)] == first.trace.iterations
+    assert samples.match(first.topic_word, second.topic_word)[0].tolist() == list(range(12))
+
+
+@pytest.mark.parametrize(("topics", "seed"), [(3, 0), (8, 1), (8, 2), (25, 3)])
+def test_planted_topics_and_priors_are_recovered(topics, seed):
+    counts, topic_word, shares = samples.planted(topics, documents=100 * topics, seed=seed)
+    fit = finish(train(samples.as_passages(counts), Settings(topics=topics, seed=seed)))
+    pairs, distances = samples.match(topic_word, fit.topic_word)
+    assert fit.ending == "converged"
+    assert distances.max() < 0.1
+    assert np.abs(fit.passage_topic[:, pairs] - shares).sum(axis=1).mean() / 2 < 0.12
+    assert fit.alpha.mean() == pytest.approx(0.1, rel=0.2)
+    assert fit.beta == pytest.approx(0.03, rel=0.3)
+
+
+@pytest.mark.parametrize("iterations", [1, 2, 3, 7, 45])
+def test_the_iterations_asked_for_are_run_and_end_on_the_real_priors(iterations):
+    seen = []
+    settings = Settings(topics=4, iterations=iterations, alpha=0.2, beta=0.03, optimise_priors=False)
+    fit = finish(train(corpus(), settings), lambda snapshot: seen.append(snapshot.iteration))
+    assert seen == list(range(1, iterations + 1))
+    assert (fit.trace.iterations[-1], fit.alpha.tolist(), fit.beta) == (iterations, [0.2] * 4, 0.03)
+    schedule = Schedule.plan(iterations)
+    sampled = [iteration for iteration in seen if schedule.samples(iteration)]
+    assert sampled[-1] == iterations
+    assert schedule.heat(sampled[0]) == 0
+
+
+def test_averaging_beats_the_last_sweep():
+    counts, topic_word, _ = samples.planted(alpha=1.0, length=40)
+    passages = samples.as_passages(counts)
+    fit = finish(train(passages, Settings(topics=8)))
+    last = np.full((8, passages.n_words), fit.beta)
+    np.add.at(last, (fit.state["assignments"], passages.words), 1)
+    averaged, single = (
+        samples.match(topic_word, each / each.sum(axis=1)[:, None])[1] for each in (fit.topic_word, last)
+    )
+    assert averaged.mean() < single.mean()
+
+
+def test_an_asymmetric_alpha_is_learned():
+    rng, truth, alpha = np.random.default_rng(0), np.array([0.05, 0.3, 1.5]), np.ones(3)
+    lengths = rng.integers(5, 400, 8000)
+    counts = rng.multinomial(lengths, rng.dirichlet(truth, len(lengths)))
+    for _ in range(40):
+        alpha = priors.learn_alpha(alpha, counts, lengths)
+    np.testing.assert_allclose(alpha, truth, rtol=0.06)
+
+
+def test_digamma_equals_scipys():
+    values = np.geomspace(1e-6, 1e9, 500)
+    expected = special.digamma(values)
+    digamma_in_place(values)
+    np.testing.assert_allclose(values, expected, rtol=1e-11, atol=1e-11)
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"topics": 0}, {"topics": 10**9}, {"iterations": 0}, {"seed": -1}, {"alpha": 0.0}, {"beta": float("nan")}]
+)
+def test_impossible_settings_are_refused(wrong):
+    with pytest.raises(InputError, match="must be"):
+        Settings(**wrong)

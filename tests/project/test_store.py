@@ -1,0 +1,80 @@
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import asdict, replace
+
+import numpy as np
+import pytest
+
+from topicstudio.messages import InputError
+from topicstudio.models.fit import Settings
+from topicstudio.project import records
+from topicstudio.steps import finish
+from topicstudio.text.recipe import Recipe
+from topicstudio.workflows.load import change_recipe, open_study
+from topicstudio.workflows.train import continue_run, train_run
+
+
+def test_a_project_is_one_file_that_reopens_whole_without_its_sources(folder, trained, monkeypatch):
+    monkeypatch.setattr(records, "CHUNK_BYTES", 1001)
+    (folder / "empty.txt").write_text("")
+    text = (folder / "经济" / "35.txt").read_text(encoding="utf-8")
+    study, run = trained(folder, Recipe(stop_words=("keel",)))
+    shutil.rmtree(folder)
+    reopened = open_study(study.project.path)
+    assert list(folder.parent.iterdir()) == [study.project.path]
+    assert (reopened.documents, reopened.sources, reopened.project.text(36)) == (study.documents, study.sources, text)
+    np.testing.assert_equal(asdict(reopened.corpus), asdict(study.corpus))
+    np.testing.assert_equal(asdict(reopened.project.run(1)), asdict(run))
+
+
+def test_a_run_stopped_while_averaging_goes_on_from_the_file(folder, trained):
+    study, whole = trained(folder, iterations=100)
+    steps = train_run(study.project, study.corpus, whole.settings)
+    stopped = finish(steps, lambda progress: getattr(progress, "iteration", 0) == 90)
+    assert open_study(study.project.path).latest_run() == whole.number
+    study.project.rename_topic(stopped.number, 2, "Mine")
+    child = finish(continue_run(study.project, study.project.run(stopped.number)))
+    assert (child.number, child.parent, child.topics[1].name) == (3, 2, "Mine")
+    assert np.array_equal(child.order, stopped.order)
+    assert np.array_equal(child.fit.topic_word[np.argsort(child.order)], whole.fit.topic_word[np.argsort(whole.order)])
+
+
+def test_a_run_keeps_its_recipe_when_the_projects_changes(folder, trained):
+    study, _ = trained(folder)
+    change_recipe(study, Recipe(stop_words=("keel",)))
+    with pytest.raises(InputError):
+        change_recipe(study, Recipe(min_documents=999))
+    reopened = open_study(study.project.path)
+    assert "keel" not in reopened.corpus.vocabulary
+    assert "keel" in reopened.project.run(1).corpus.vocabulary
+
+
+def test_a_failed_save_leaves_no_trace(folder, trained):
+    study, run = trained(folder)
+    before = study.project.path.read_bytes()
+    with pytest.raises(sqlite3.IntegrityError):
+        study.project.add_run(replace(run, settings=Settings(), topics=run.topics[:1] * 3))
+    assert study.project.path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        ("PRAGMA user_version = 99", "newer"),
+        ("PRAGMA application_id = 1", "not a Topic Studio project"),
+        (lambda data: b"plain words" * 99, "not a Topic Studio project"),
+        (lambda data: data[: len(data) // 2], "damaged"),
+    ],
+)
+def test_a_file_that_cannot_be_opened_is_explained_and_left_alone(folder, trained, damage, message):
+    path = trained(folder)[0].project.path
+    if isinstance(damage, str):
+        with closing(sqlite3.connect(path)) as connection:
+            connection.execute(damage)
+    else:
+        path.write_bytes(damage(path.read_bytes()))
+    before = path.read_bytes()
+    with pytest.raises(InputError, match=message):
+        open_study(path)
+    assert path.read_bytes() == before

@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+from tests import naive, samples
+from topicstudio import LDA
+from topicstudio.models.kernels.fold_in import STEPS
+
+
+@pytest.fixture(scope="module")
+def planted():
+    counts, topic_word, shares = samples.planted(topics=5)
+    return counts, topic_word, shares, LDA(5).fit(counts[:400])
+
+
+def test_topics_and_the_shares_of_new_documents_are_recovered(planted):
+    counts, topic_word, shares, model = planted
+    pairs, distances = samples.match(topic_word, model.components_)
+    assert distances.max() < 0.1
+    assert model.components_.min() > 0
+    found = model.transform(counts[400:])
+    np.testing.assert_allclose(found.sum(axis=1), 1, atol=1e-12)
+    assert np.abs(found[:, pairs] - shares[400:]).mean() < 0.02
+
+
+def test_transform_equals_its_twin_and_ignores_the_rest_of_the_batch(planted):
+    counts, _, _, model = planted
+    together = model.transform(counts)
+    assert np.array_equal(together[[555, 3]], model.transform(counts[[555, 3]]))
+    expected = naive.fold_in(counts[[3]].toarray()[0], model.components_, model.doc_topic_prior_, STEPS)
+    np.testing.assert_allclose(together[3], expected, atol=1e-5)
+
+
+def test_the_matrix_format_and_the_threads_change_nothing(planted):
+    counts = planted[0]
+    shuffled = sparse.csr_matrix(
+        (counts.data[::-1], counts.indices[::-1], counts.nnz - counts.indptr[::-1]), counts.shape
+    )[::-1]
+    before = shuffled.indices.copy()
+    forms = [(counts, 1), (counts.toarray(), 2), (counts.tocoo().astype(np.float32), -1), (shuffled, 3)]
+    results = [LDA(5, max_iter=10, n_jobs=jobs).fit_transform(form) for form, jobs in forms]
+    assert all(np.array_equal(result, results[0]) for result in results)
+    assert np.array_equal(shuffled.indices, before)
+
+
+def test_empty_rows_keep_their_place():
+    shares = LDA(2, max_iter=5).fit_transform(np.array([[0, 0, 0], [3, 1, 0], [0, 0, 0], [0, 2, 0]]))
+    assert shares.shape == (4, 2)
+    np.testing.assert_allclose(shares.sum(axis=1), 1)
+
+
+def test_in_a_pipeline():
+    labels, texts = zip(*samples.texts(), strict=True)
+    pipeline = clone(make_pipeline(CountVectorizer(stop_words="english"), LDA(3, max_iter=80), LogisticRegression()))
+    assert pipeline.fit(texts, labels).score(texts, labels) == 1
+    assert pipeline[1].n_iter_ == 80
+
+
+@pytest.mark.parametrize(
+    ("matrix", "options", "message"),
+    [
+        ([[1, -1]], {}, "Negative"),
+        ([[1, np.nan]], {}, "NaN"),
+        ([1, 2], {}, "2D"),
+        ([[0.5, 2]], {}, "whole counts"),
+        ([[0, 0]], {}, "no words"),
+        ([[2.0**40, 1]], {}, "more than"),
+        ([[1, 2]], {"n_components": 0}, "n_components"),
+        ([[1, 2]], {"n_components": 10**7}, "number of topics"),
+        ([[1, 2]], {"method": "magic"}, "method"),
+        ([[1, 2]], {"n_jobs": 0}, "n_jobs"),
+    ],
+)
+def test_bad_input_is_refused(matrix, options, message):
+    with pytest.raises(ValueError, match=message):
+        LDA(**{"n_components": 2} | options).fit(np.array(matrix))
+
+
+def test_transform_needs_a_fit_on_the_same_words(planted):
+    with pytest.raises(NotFittedError):
+        LDA().transform(planted[0])
+    with pytest.raises(ValueError, match="features"):
+        planted[3].transform(np.ones((2, 3)))
