@@ -2,7 +2,7 @@ import gc
 import threading
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -39,7 +39,7 @@ class User:
         actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
         for kind in (QDragEnterEvent, QDropEvent):
             event = kind(
-                QPoint(self.window.width() - 150, 400),
+                QPointF(self.window.width() - 150, 400),
                 actions,
                 files,
                 Qt.MouseButton.LeftButton,

@@ -59,7 +59,7 @@ def test_the_plot_streams_and_a_pause_changes_nothing(user, gate):
     window = user.window
     user.train()
     wait_for_gate(user)
-    assert window.train.plot.curve.getData()[0].tolist() == [1, 10, 20]
+    user.wait(lambda: window.train.plot.curve.getData()[0].tolist() == [1, 10, 20])
     assert [len(words.split()) for words in user.cells(window.train.topics)] == [10] * 3
     user.click(window.status.pause)
     gate.set()

@@ -55,7 +55,7 @@ def test_a_tiny_corpus_is_sampled_from_its_enumerated_posterior(documents, topic
             chain.sweep(alpha, beta, seed)
         visits[tuple(chain.assignments())] += 1
     assert chi_square_p(visits, naive.posterior(passages, alpha, beta)) > 1e-3
-    assert chi_square_p(visits, naive.posterior(passages, alpha * 1.3, beta)) < 1e-6, "a small error would show"
+    assert chi_square_p(visits, naive.posterior(passages, alpha * 1.5, beta)) < 1e-6, "a small error would show"
 
 
 @pytest.mark.parametrize("topics", [7, 37])

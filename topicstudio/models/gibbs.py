@@ -17,7 +17,7 @@ DEFAULT_BETA = 0.01
 # Broad priors at first keep the chain from settling on the first topics that it finds.
 HOT_ALPHA_SUM = 50.0
 HOTTEST_ALPHA = 1.0
-HOT_BETA = 0.1
+HOT_BETA = 0.1  # times the mean count of a word in a topic, if that is above 1
 
 
 def train(passages: Passages, settings: Settings, team: Team, earlier: Fit | None = None) -> Training:
@@ -57,7 +57,8 @@ class _Run:
     def _tempered_priors(self) -> tuple[np.ndarray, float]:
         hot_alpha = np.maximum(self.alpha, min(HOT_ALPHA_SUM / self.settings.topics, HOTTEST_ALPHA))
         alpha = self.alpha + (hot_alpha - self.alpha) * self.schedule.heat(self.iteration, part=0.75)
-        return alpha, self.beta + max(HOT_BETA - self.beta, 0) * self.schedule.heat(self.iteration)
+        mean_count = len(self.passages.words) / self.passages.n_words / self.settings.topics
+        return alpha, self.beta + max(HOT_BETA * max(mean_count, 1) - self.beta, 0) * self.schedule.heat(self.iteration)
 
     def _check(self) -> None:
         self.trace = self.trace.extended(self.iteration, self.chain.log_likelihood())
