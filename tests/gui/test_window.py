@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -59,7 +60,7 @@ def test_the_plot_streams_and_a_pause_changes_nothing(user, gate):
     window = user.window
     user.train()
     wait_for_gate(user)
-    user.wait(lambda: window.train.plot.curve.getData()[0].tolist() == [1, 10, 20])
+    user.wait(lambda: np.array_equal(window.train.plot.curve.getData()[0], [1, 10, 20]))
     assert [len(words.split()) for words in user.cells(window.train.topics)] == [10] * 3
     user.click(window.status.pause)
     gate.set()
@@ -88,9 +89,10 @@ def test_time_left_is_shown(user, gate):
     user.train()
     wait_for_gate(user)
     job = user.session.training
-    job.progress = type(job.progress)(**vars(job.progress) | {"iteration": 31})
+    job.progress = replace(job.progress, iteration=31)
     user.wait(lambda: user.window.status.activity.text().startswith("Iteration 31, about"))
     assert user.window.status.activity.text().endswith(" left")
+    gate.set()
 
 
 def test_closing_while_paused_saves_the_run_and_the_next_start_offers_it(user, gate, launch):

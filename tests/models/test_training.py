@@ -85,7 +85,7 @@ def test_planted_topics_and_priors_are_recovered(topics, seed):
     pairs, distances = samples.match(topic_word, fit.topic_word)
     assert fit.ending == "converged"
     assert distances.max() < 0.1
-    assert np.abs(fit.passage_topic[:, pairs] - shares).sum(axis=1).mean() / 2 < 0.15  # 80 words a document tell no more
+    assert np.abs(fit.passage_topic[:, pairs] - shares).sum(axis=1).mean() / 2 < 0.15  # mostly sampling noise
     assert fit.alpha.mean() == pytest.approx(0.1, rel=0.2)
     assert fit.beta == pytest.approx(0.03, rel=0.3)
 
