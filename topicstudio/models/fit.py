@@ -47,6 +47,8 @@ class Settings:
 
     def check_size(self, passages: Passages) -> None:
         tokens = len(passages.words)
+        if tokens > MOST_TOKENS:
+            raise InputError(_("The corpus has more than {most:,} words. Use a sample of it.", most=MOST_TOKENS))
         if self.topics > tokens:
             raise InputError(
                 _(
