@@ -38,6 +38,6 @@ def trained(tmp_path):
     def make(path, recipe=None, **settings):
         prepared = finish(prepare(Inputs([path]), recipe or Recipe()))
         study = finish(create_study(tmp_path / "项目 #1.topics", prepared))
-        return study, finish(train_run(study.project, study.corpus, Settings(**{"topics": 3} | settings)))
+        return study, finish(train_run(study, Settings(**{"topics": 3} | settings)))
 
     return make

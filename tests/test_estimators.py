@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 
 from tests import naive, samples
 from topicstudio import LDA
-from topicstudio.models.kernels.fold_in import STEPS
+from topicstudio.models.gibbs import FOLD_IN_STEPS
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +32,7 @@ def test_transform_equals_its_twin_and_ignores_the_rest_of_the_batch(planted):
     counts, _, _, model = planted
     together = model.transform(counts)
     assert np.array_equal(together[[555, 3]], model.transform(counts[[555, 3]]))
-    expected = naive.fold_in(counts[[3]].toarray()[0], model.components_, model.doc_topic_prior_, STEPS)
+    expected = naive.fold_in(counts[[3]].toarray()[0], model.components_, model.doc_topic_prior_, FOLD_IN_STEPS)
     np.testing.assert_allclose(together[3], expected, atol=1e-5)
 
 

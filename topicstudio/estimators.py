@@ -1,42 +1,122 @@
 """scikit-learn estimators over the same engine as the window, on a matrix of word counts."""
 
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import check_random_state, check_scalar
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
+from topicstudio.analysis.labels import Labels, class_shares
+from topicstudio.analysis.likelihood import completion_log_likelihood
 from topicstudio.messages import InputError
-from topicstudio.models.catalogue import train
+from topicstudio.models.catalogue import infer, train
 from topicstudio.models.fit import MOST_TOKENS, Settings
-from topicstudio.models.inference import infer
 from topicstudio.steps import finish
 from topicstudio.text.corpus import Passages
-from topicstudio.threads import Team, available_cores
+from topicstudio.threads import available_cores
 
-METHODS = {"gibbs": "lda"}
+METHODS = {"gibbs": "lda", "variational": "lda-vb"}
+LEAST_COUNT = 1e-6  # smaller weights would vanish in float32
+Seed = int | np.random.RandomState | None
 
 
-class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+def _whole(value: Any, name: str) -> int:
+    return int(check_scalar(value, name, Integral, min_val=1))
+
+
+def _rows_summing_to_one(matrix: np.ndarray) -> np.ndarray:
+    return matrix / matrix.sum(axis=1, dtype=np.float64, keepdims=True)
+
+
+class _TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    max_iter: int | None
+    random_state: Seed
+    n_jobs: int | None
+
+    def transform(self, X: Any) -> np.ndarray:
+        """Each row's topic shares, whatever the other rows are. A row with no words gets the prior's mean."""
+        return self._infer(self._counts(X, reset=False))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.positive_only = True
+        return tags
+
+    def _train(self, passages: Passages, settings: Settings) -> Self:
+        seed = self.random_state
+        settings = replace(
+            settings,
+            iterations=None if self.max_iter is None else _whole(self.max_iter, "max_iter"),
+            seed=int(seed if isinstance(seed, int | np.integer) else check_random_state(seed).randint(2**31)),
+        )
+        fit = finish(train(passages, settings, self._threads()))
+        self._model, self._fit = settings.model, replace(fit.reordered(fit.by_falling_share()), state={})
+        self.components_, self.n_iter_ = _rows_summing_to_one(self._fit.topic_word), fit.iterations
+        self._n_features_out = len(self.components_)
+        return self
+
+    def _infer(self, counts: sparse.csr_array) -> np.ndarray:
+        return _rows_summing_to_one(infer(self._model, self._fit, counts, self._threads()))
+
+    def _threads(self) -> int:
+        jobs = -1 if self.n_jobs is None else check_scalar(self.n_jobs, "n_jobs", Integral)
+        if jobs == 0:
+            raise InputError("n_jobs cannot be 0; None uses every core.")
+        return int(jobs if jobs > 0 else max(available_cores() + 1 + jobs, 1))
+
+    def _counts(self, X: Any, reset: bool) -> sparse.csr_array:
+        if not reset:
+            check_is_fitted(self, "components_")
+        checked = validate_data(self, X, reset=reset, accept_sparse="csr", dtype=np.float64, ensure_non_negative=True)
+        counts = sparse.csr_array(checked, copy=True)
+        counts.check_format(full_check=True)  # the kernels trust every index
+        counts.sum_duplicates()
+        counts.data[counts.data < LEAST_COUNT] = 0
+        counts.eliminate_zeros()
+        if counts.data.sum() > MOST_TOKENS:
+            raise InputError(f"X holds more than {MOST_TOKENS:,} tokens. Use a sample of it.")
+        if reset and not counts.nnz:
+            raise InputError("X holds no words: every count is zero.")
+        return counts
+
+
+def _passages(counts: sparse.csr_array) -> Passages:
+    """Without the empty rows."""
+    starts = np.unique(counts.indptr).astype(np.int64)
+    return Passages(counts.indices.astype(np.int32), starts, counts.shape[1], counts.data.astype(np.float32))
+
+
+class _Unsupervised(_TopicModel):
+    def score(self, X: Any, y: Any = None) -> float:
+        """The log-likelihood per token by document completion: half of each row predicts the other half."""
+        return completion_log_likelihood(self._counts(X, reset=False), self._infer, self.components_)
+
+    def perplexity(self, X: Any) -> float:
+        return float(np.exp(-self.score(X)))
+
+
+class LDA(_Unsupervised):
     """Latent Dirichlet allocation. One `random_state` gives the same bits for any `n_jobs`.
 
     Parameters
     ----------
     n_components : the number of topics.
-    method : "gibbs", collapsed Gibbs sampling.
-    doc_topic_prior, topic_word_prior : alpha for each topic and beta; None is 5 / n_components and 0.01.
+    method : "gibbs" (collapsed Gibbs sampling, on whole counts) or "variational" (variational EM).
+    doc_topic_prior, topic_word_prior : alpha for each topic, and beta. None is 5 / n_components and 0.01 for
+        "gibbs", and 0.5 for "variational".
     optimize_priors : learn both, starting from those values.
-    max_iter : exactly this many sweeps in all; None stops when converged.
+    max_iter : exactly this many passes over the data; None stops when converged.
     n_jobs : threads; None or -1 is every core.
 
     Attributes
     ----------
     components_ : (n_components, n_features), each topic's word probabilities, by falling share of all tokens.
     doc_topic_prior_, topic_word_prior_ : the priors at the end.
-    n_iter_ : the sweeps that were run.
+    n_iter_ : the passes that were run.
     """
 
     def __init__(
@@ -48,77 +128,93 @@ class LDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         topic_word_prior: float | None = None,
         optimize_priors: bool = True,
         max_iter: int | None = None,
-        random_state: int | np.random.RandomState | None = 0,
+        random_state: Seed = 0,
         n_jobs: int | None = None,
     ) -> None:
-        self.n_components = n_components
-        self.method = method
-        self.doc_topic_prior = doc_topic_prior
-        self.topic_word_prior = topic_word_prior
+        self.n_components, self.method = n_components, method
+        self.doc_topic_prior, self.topic_word_prior = doc_topic_prior, topic_word_prior
         self.optimize_priors = optimize_priors
-        self.max_iter = max_iter
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+        self.max_iter, self.random_state, self.n_jobs = max_iter, random_state, n_jobs
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        settings = self._settings()
-        fit = finish(train(_passages(self._counts(X, reset=True)), settings, self._threads()))
-        order = fit.by_falling_share()
-        self.components_ = fit.topic_word[order].astype(np.float64)
-        self.components_ /= self.components_.sum(axis=1, keepdims=True)
-        self.doc_topic_prior_, self.topic_word_prior_, self.n_iter_ = fit.alpha[order], fit.beta, fit.iterations
-        self._n_features_out = settings.topics
-        return self
-
-    def transform(self, X: Any) -> np.ndarray:
-        """Each row's topic shares, whatever the other rows are. A row with no words gets the prior's mean."""
-        check_is_fitted(self, "components_")
-        counts = self._counts(X, reset=False)
-        with Team(self._threads()) as team:
-            return infer(counts.indptr, counts.indices, counts.data, self.components_, self.doc_topic_prior_, team)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = tags.input_tags.positive_only = True
-        return tags
-
-    def _settings(self) -> Settings:
         if self.method not in METHODS:
             raise InputError(f"method must be one of {list(METHODS)}, not {self.method!r}.")
-        seed = self.random_state
-        return Settings(
-            model=METHODS[self.method],
-            topics=int(check_scalar(self.n_components, "n_components", Integral, min_val=1)),
-            iterations=None
-            if self.max_iter is None
-            else int(check_scalar(self.max_iter, "max_iter", Integral, min_val=1)),
-            seed=int(seed if isinstance(seed, int | np.integer) else check_random_state(seed).randint(2**31)),
+        settings = Settings(
+            METHODS[self.method],
+            _whole(self.n_components, "n_components"),
             alpha=self.doc_topic_prior,
             beta=self.topic_word_prior,
             optimise_priors=self.optimize_priors,
         )
-
-    def _threads(self) -> int:
-        jobs = -1 if self.n_jobs is None else check_scalar(self.n_jobs, "n_jobs", Integral)
-        if jobs == 0:
-            raise InputError("n_jobs cannot be 0; None uses every core.")
-        return int(jobs if jobs > 0 else max(available_cores() + 1 + jobs, 1))
-
-    def _counts(self, X: Any, reset: bool) -> sparse.csr_array:
-        checked = validate_data(self, X, reset=reset, accept_sparse="csr", dtype=np.float64, ensure_non_negative=True)
-        counts = sparse.csr_array(checked, copy=True)
-        counts.check_format(full_check=True)  # the kernels trust every index
-        counts.sum_duplicates()
-        if counts.data.sum() > MOST_TOKENS:
-            raise InputError(f"X holds more than {MOST_TOKENS:,} tokens. Use a sample of it.")
-        return counts
+        self._train(_passages(self._counts(X, reset=True)), settings)
+        self.doc_topic_prior_, self.topic_word_prior_ = self._fit.alpha, self._fit.beta
+        return self
 
 
-def _passages(counts: sparse.csr_array) -> Passages:
-    repeats = counts.data.astype(np.int64)
-    if (repeats != counts.data).any():
-        raise InputError("Gibbs sampling needs whole counts. Use CountVectorizer, not tf-idf weights.")
-    if not repeats.any():
-        raise InputError("X holds no words: every count is zero.")
-    starts = np.unique(np.r_[0, repeats.cumsum()][counts.indptr])  # which drops the empty rows
-    return Passages(np.repeat(counts.indices.astype(np.int32), repeats), starts, counts.shape[1])
+class PLSA(_Unsupervised):
+    """Probabilistic latent semantic analysis by EM. Parameters and attributes are as in `LDA`."""
+
+    def __init__(
+        self, n_components: int = 20, *, max_iter: int | None = None, random_state: Seed = 0, n_jobs: int | None = None
+    ) -> None:
+        self.n_components = n_components
+        self.max_iter, self.random_state, self.n_jobs = max_iter, random_state, n_jobs
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        settings = Settings("plsa", _whole(self.n_components, "n_components"))
+        return self._train(_passages(self._counts(X, reset=True)), settings)
+
+
+class LabeledLDA(ClassifierMixin, _TopicModel):
+    """A classifier in which each class owns `topics_per_class` topics. Other parameters are as in `LDA`.
+
+    Attributes
+    ----------
+    classes_ : the labels, sorted.
+    components_ : (classes x topics_per_class, n_features), by falling share.
+    topic_classes_ : each topic's label.
+    """
+
+    def __init__(
+        self,
+        topics_per_class: int = 5,
+        *,
+        max_iter: int | None = None,
+        random_state: Seed = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.topics_per_class = topics_per_class
+        self.max_iter, self.random_state, self.n_jobs = max_iter, random_state, n_jobs
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """For each row, `y` has a label, a list of labels or None; or it is a 0/1 matrix of rows by classes."""
+        settings = Settings("labeled", _whole(self.topics_per_class, "topics_per_class"))
+        counts, labels = self._counts(X, reset=True), Labels.of(_label_lists(y))
+        check_consistent_length(counts, labels.matrix)
+        matrix = labels.matrix[np.diff(counts.indptr) > 0]
+        if not matrix.any():
+            raise InputError("No row of X has both words and a label.")
+        self._train(replace(_passages(counts), labels=matrix), settings)
+        self.classes_ = np.array(labels.classes)
+        self.topic_classes_ = self.classes_[self._fit.topic_classes]
+        return self
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """The share of each row that is allotted to each class. It is not a calibrated probability."""
+        return class_shares(self.transform(X), self._fit)
+
+    def predict(self, X: Any) -> np.ndarray:
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+
+def _label_lists(y: Any) -> list[Any]:
+    if y is None:
+        raise InputError("LabeledLDA requires y to be passed, but the target y is None.")
+    if getattr(y, "ndim", 1) == 2:
+        matrix = y.toarray() if sparse.issparse(y) else np.asarray(y)
+        if matrix.shape[1] > 1 and np.isin(matrix, (0, 1)).all():
+            return [np.flatnonzero(row).tolist() for row in matrix]
+        y = matrix
+    lists = (each if isinstance(each, list | tuple | set | np.ndarray) else [each] for each in y)
+    return [[label for label in labels if label is not None and label == label] for labels in lists]  # nor NaN

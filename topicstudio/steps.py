@@ -1,6 +1,7 @@
 """Slow work is a generator: it yields its progress, can be left between yields, and returns its result."""
 
 from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -31,3 +32,14 @@ def finish(steps: Steps[Result], watch: Callable[[Any], bool | None] = lambda pr
             stop = watch(progress)
     finally:
         steps.close()
+
+
+def shown_as(stage: Stage, steps: Steps[Result]) -> Steps[Result]:
+    """Work that is one part of a larger job, and so reports that job's progress and cannot end early."""
+    with closing(steps):
+        while True:
+            yield stage
+            try:
+                next(steps)
+            except StopIteration as end:
+                return end.value

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tests import samples
 from topicstudio.analysis.topics import largest
-from topicstudio.report.evidence import Evidence
+from topicstudio.report.evidence import quotes as best_quotes
 from topicstudio.text.recipe import Recipe
 
 
@@ -21,13 +21,13 @@ def test_a_long_document_is_rolled_up_marked_and_quoted(folder, trained):
     garden_topic, sea_topic = (run.fit.topic_word[:, run.corpus.word_ids[word]].argmax() for word in ("tulip", "keel"))
     np.testing.assert_allclose(run.document_topics[0, [garden_topic, sea_topic]], [1 / 3, 2 / 3], atol=0.01)
 
-    evidence = Evidence(study, run)
-    marks = evidence.marked_text(0)[1]
+    view = study.view(run)
+    marks = view.marked_text(0)[1]
     assert [text[start:end].lower() for start, end in zip(marks.starts, marks.ends, strict=True)] == [
         run.corpus.vocabulary[word] for word in marks.words
     ]
     assert marks.topics.tolist() == [garden_topic] * 300 + [sea_topic] * 600
-    quotes = evidence.quotes(sea_topic, 13)
+    quotes = best_quotes(view, sea_topic, 13)
     assert len({quote.document for quote in quotes}) == 13
     assert {piece.lower() for quote in quotes for piece, marked in quote.excerpt if marked} == set(
         samples.SUBJECTS["sea"]

@@ -60,7 +60,7 @@ def main(paths, topics):
     for _ in range(REPEATS):
         in_window.append(watch(window, "train", window.train.train.click))
         # What `topicstudio train` runs, with nothing else going on.
-        alone.append(timed(lambda: finish(train_run(study.project, study.corpus, session.run.settings))))
+        alone.append(timed(lambda: finish(train_run(study, session.run.settings))))
     watch(window, "topics page", lambda: window.show_page(window.topics))
     watch(window, "documents page", lambda: window.show_page(window.documents))
     watch(window, "reopen", lambda: session.open([session.study.project.path]))

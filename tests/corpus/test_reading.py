@@ -82,6 +82,15 @@ def test_any_text_survives_a_table(texts, separator):
         ("pos,fog all day\nneg,sun at last\npos,more rain\n", ["fog all day", "sun at last", "more rain"]),
         ("kind,body\ntext,fog all day\ntext,sun at last\n", ["fog all day", "sun at last"]),
         ('id\ttext\n1\t"Fog," he said\n2\t"sun\n3\train\n', ['"Fog," he said', '"sun', "rain"]),
+        (
+            "Remarks\nGood food, slow service\nNice staff, dirty tables\n",
+            ["Good food, slow service", "Nice staff, dirty tables"],
+        ),
+        ("fog all day\nsun at last\n", ["fog all day", "sun at last"]),
+        ("Name,Please describe your stay.\nA,fog all day\n", ["fog all day"]),
+        ("name,2023,comment\nA,4,fog all day\n", ["fog all day"]),
+        ("id,comment\n1,fog all day\nDate,Text\n", ["fog all day", "Text"]),
+        ("n,word\n1,fog\n2,sun\n", ["fog", "sun"]),
         ("id,text,\n1,fog all day,\n", ["fog all day"]),
         ("url,note\nhttp://a.example/one.two.three.four,thick fog\n", ["thick fog"]),
     ],
@@ -97,8 +106,8 @@ def test_an_open_quotation_mark_does_not_swallow_rows(tmp_path):
 
 def test_bad_rows_keep_their_place(tmp_path):
     collection = read(write(tmp_path / "t.csv", "id,text\nx,fog\ny,\nz,sun, rain\nx,hail\nw,snow\n"))
-    assert [document.id for document in collection.documents] == ["x", "y", "3", "x_2", "w"]
-    assert reasons(collection) == {"y": "empty", "3": "extra_cells"}
+    assert [document.id for document in collection.documents] == ["x", "y", "row 3", "x_2", "w"]
+    assert reasons(collection) == {"y": "empty", "row 3": "extra_cells"}
 
 
 def test_columns_can_be_named(tmp_path):
@@ -117,15 +126,15 @@ def test_columns_can_be_named(tmp_path):
 
 def test_json_lines(tmp_path):
     lines = [
-        json.dumps({"id": 7, "text": "fog\u2028rain \ud83d", "labels": ["a", "b"], "stars": 4}),
+        json.dumps({"id": 7, "text": "fog\u2028rain \ud83d", "labels": ["a", "b"], "user": {"stars": 4}}),
         "",
         "{broken",
         json.dumps({"ID": 8, "Text": None}),
     ]
     collection = read(write(tmp_path / "t.jsonl", "\r\n".join(lines)))
     assert collection.texts[0] == "fog\u2028rain ?"
-    assert (collection.documents[0].labels, collection.documents[0].metadata["stars"]) == (("a", "b"), "4")
-    assert reasons(collection) == {"2": "bad_json", "8": "empty"}
+    assert (collection.documents[0].labels, collection.documents[0].metadata["user.stars"]) == (("a", "b"), "4")
+    assert reasons(collection) == {"row 2": "bad_json", "8": "empty"}
 
 
 def test_a_folder_accounts_for_every_file(tmp_path):

@@ -12,7 +12,7 @@ from topicstudio.messages import InputError
 from topicstudio.models import priors
 from topicstudio.models.catalogue import train
 from topicstudio.models.fit import Settings
-from topicstudio.models.kernels.special import digamma_in_place
+from topicstudio.models.kernels.special import DIGAMMA, LOG, LOG_GAMMA, each
 from topicstudio.models.kernels.sweep import sweep
 from topicstudio.models.schedule import Schedule
 from topicstudio.steps import finish
@@ -124,11 +124,10 @@ def test_an_asymmetric_alpha_is_learned():
     np.testing.assert_allclose(alpha, truth, rtol=0.06)
 
 
-def test_digamma_equals_scipys():
-    values = np.geomspace(1e-6, 1e9, 500)
-    expected = special.digamma(values)
-    digamma_in_place(values)
-    np.testing.assert_allclose(values, expected, rtol=1e-11, atol=1e-11)
+@pytest.mark.parametrize(("ours", "theirs"), [(LOG, np.log), (DIGAMMA, special.digamma), (LOG_GAMMA, special.gammaln)])
+def test_special_functions_equal_scipys(ours, theirs):
+    values = np.geomspace(1e-30, 1e9, 2000)
+    np.testing.assert_allclose(each(ours, values), theirs(values), rtol=1e-11, atol=1e-10)
 
 
 @pytest.mark.parametrize(

@@ -30,11 +30,11 @@ def test_a_project_is_one_file_that_reopens_whole_without_its_sources(folder, tr
 
 def test_a_run_stopped_while_averaging_goes_on_from_the_file(folder, trained):
     study, whole = trained(folder, iterations=100)
-    steps = train_run(study.project, study.corpus, whole.settings)
+    steps = train_run(study, whole.settings)
     stopped = finish(steps, lambda progress: getattr(progress, "iteration", 0) == 90)
     assert open_study(study.project.path).latest_run() == whole.number
     study.project.rename_topic(stopped.number, 2, "Mine")
-    child = finish(continue_run(study.project, study.project.run(stopped.number)))
+    child = finish(continue_run(study, study.project.run(stopped.number)))
     assert (child.number, child.parent, child.topics[1].name) == (3, 2, "Mine")
     assert np.array_equal(child.order, stopped.order)
     assert np.array_equal(child.fit.topic_word[np.argsort(child.order)], whole.fit.topic_word[np.argsort(whole.order)])
@@ -42,9 +42,9 @@ def test_a_run_stopped_while_averaging_goes_on_from_the_file(folder, trained):
 
 def test_a_run_keeps_its_recipe_when_the_projects_changes(folder, trained):
     study, _ = trained(folder)
-    change_recipe(study, Recipe(stop_words=("keel",)))
+    finish(change_recipe(study, Recipe(stop_words=("keel",))))
     with pytest.raises(InputError):
-        change_recipe(study, Recipe(min_documents=999))
+        finish(change_recipe(study, Recipe(min_documents=999)))
     reopened = open_study(study.project.path)
     assert "keel" not in reopened.corpus.vocabulary
     assert "keel" in reopened.project.run(1).corpus.vocabulary

@@ -52,6 +52,7 @@ def test_the_tables_hold_the_runs_numbers(project, tmp_path):
         "meta_status",
         "'@n",
         "meta_topic_1",
+        "cluster",
         *topics,
     ]
     assert [row["id"] for row in documents] == [f"secret{n}" for n in range(36)]

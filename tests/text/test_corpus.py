@@ -19,7 +19,17 @@ def corpus_of(texts, **recipe):
 
 def test_function_words_and_numbers_go_and_content_stays():
     text = "The computer system of the world isn't a 1990s state, 42 AI x. 我们没有进行这种经济的5G研究，第三，水，很。"
-    assert corpus_of([text]).vocabulary == ["computer", "system", "world", "state", "ai", "经济", "5g", "研究", "水"]
+    assert set(corpus_of([text]).vocabulary) == {
+        "computer",
+        "system",
+        "world",
+        "state",
+        "ai",
+        "经济",
+        "5g",
+        "研究",
+        "水",
+    }
 
 
 def test_rare_and_ubiquitous_words_are_pruned_by_default():

@@ -16,7 +16,7 @@ class _Parser(argparse.ArgumentParser):
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     # Not argparse's subcommands: the window takes paths where they would stand.
-    commands = {"train": _train, "export": _export}
+    commands = {"train": _train, "export": _export, "infer": _infer}
     if argv and argv[0] in commands:
         return commands[argv[0]]().parse_intermixed_args(argv[1:], argparse.Namespace(command=argv[0]))
     return _window().parse_args(argv, argparse.Namespace(command=None))
@@ -27,8 +27,9 @@ def _window() -> _Parser:
         "topicstudio",
         description="Explore the topics in a collection of texts. With no command, opens the window.",
         epilog="commands, each with its own --help:\n"
-        "  topicstudio train INPUT... -o P.topics   train a model into a project\n"
-        "  topicstudio export P.topics -o OUT       write a report or CSV tables",
+        "  topicstudio train INPUT... -o P.topics           train a model into a project\n"
+        "  topicstudio export P.topics -o OUT               write a report or CSV tables\n"
+        "  topicstudio infer P.topics INPUT... -o OUT.csv   find the topics of new documents",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="a project, or files and folders to read")
@@ -50,21 +51,22 @@ def _train() -> _Parser:
         help="a new project, or one with the same documents",
     )
     add("--sample", action="store_true", help="use the State of the Union addresses as the input")
-    add("--model", default="lda", help="lda (the default)")
-    add("-k", "--topics", type=int, metavar="N", help="the number of topics (default: 20, or fewer for a small corpus)")
+    add("--model", default="lda", help="lda (the default), lda-vb, plsa or labeled")
+    add(
+        "-k",
+        "--topics",
+        type=int,
+        metavar="N",
+        help="the number of topics (default: up to 20); for labeled, per class (default: 5)",
+    )
     add("--iterations", type=int, metavar="N", help="exactly this many (default: until converged)")
     add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same result (default: 0)")
     add("--threads", type=_positive, metavar="N", help="never changes the result (default: every core)")
-    add("--alpha", type=float, metavar="F", help="prior for each topic in a document (default: 5/K)")
-    add("--beta", type=float, metavar="F", help="prior for each word in a topic (default: 0.01)")
+    add("--alpha", type=float, metavar="F", help="LDA's prior for each topic in a document")
+    add("--beta", type=float, metavar="F", help="LDA's prior for each word in a topic")
     add("--fixed-priors", action="store_true", help="do not optimise the priors")
 
-    add = parser.add_argument_group("reading options").add_argument
-    add("--text-column", action="append", default=[], metavar="C", help="repeat it to join several columns")
-    for role in ("label", "date", "id", "title"):
-        add(f"--{role}-column", metavar="C")
-    add("--encoding", metavar="E", help="such as gb18030 (default: detected for each file)")
-
+    _add_reading_options(parser)
     add = parser.add_argument_group("recipe options (defaults follow the size of the corpus)").add_argument
     add("--min-documents", type=int, metavar="N", help="drop words that are in fewer documents")
     add("--max-share", type=float, metavar="F", help="drop words that are in a greater share of the documents")
@@ -86,9 +88,30 @@ def _export() -> _Parser:
         help="OUT.html, or with no suffix a folder of CSV tables",
     )
     add("--run", type=int, metavar="N", help="default: the latest finished run")
+    add("--clusters", type=_positive, metavar="N", help="default: as in the window, where it starts at one per label")
     add("--language", choices=LANGUAGES, default="en")
     add("--no-text", action="store_true", help="leave out all document text, titles, ids and metadata")
     return parser
+
+
+def _infer() -> _Parser:
+    parser = _Parser("topicstudio infer", description="Find the topics of new documents with a trained model.")
+    add = parser.add_argument
+    add("project", type=Path, metavar="P.topics")
+    add("inputs", nargs="+", type=Path, metavar="INPUT", help="text files, folders of them, CSV, TSV or JSON Lines")
+    add("-o", "--output", required=True, type=Path, metavar="OUT.csv")
+    add("--run", type=int, metavar="N", help="default: the latest finished run")
+    add("--threads", type=_positive, metavar="N", help="never changes the result (default: every core)")
+    _add_reading_options(parser)
+    return parser
+
+
+def _add_reading_options(parser: _Parser) -> None:
+    add = parser.add_argument_group("reading options").add_argument
+    add("--text-column", action="append", default=[], metavar="C", help="repeat it to join several columns")
+    for role in ("label", "date", "id", "title"):
+        add(f"--{role}-column", metavar="C")
+    add("--encoding", metavar="E", help="such as gb18030 (default: detected for each file)")
 
 
 def _positive(text: str) -> int:

@@ -9,15 +9,19 @@ from typing import Any
 
 from tqdm import tqdm
 
-from topicstudio.corpus.documents import Columns, ReadingOptions
+from topicstudio.corpus.documents import Columns, ReadingOptions, Source
+from topicstudio.files import check_writable
 from topicstudio.messages import InputError, _, speaking
-from topicstudio.models.catalogue import check_model
-from topicstudio.models.fit import Settings, Snapshot, default_topics
+from topicstudio.models.catalogue import default_topics, model_named
+from topicstudio.models.fit import Settings, Snapshot
+from topicstudio.project.run import Run
 from topicstudio.project.study import Study
-from topicstudio.report.methods import describe_ending, describe_reading, describe_size
+from topicstudio.project.view import View
+from topicstudio.report.methods import describe_ending, describe_new_documents, describe_reading, describe_size
 from topicstudio.steps import Result, Stage, Steps, finish
 from topicstudio.text.recipe import Recipe
 from topicstudio.workflows import export as exporting
+from topicstudio.workflows.infer import infer_documents, read_new, write_documents
 from topicstudio.workflows.load import Inputs, open_study, read_word_list
 from topicstudio.workflows.train import study_for_training, train_run
 
@@ -25,8 +29,11 @@ from topicstudio.workflows.train import study_for_training, train_run
 def train(arguments: Namespace) -> int:
     if bool(arguments.inputs) == arguments.sample:
         raise InputError("Name the files or folders to read, or else give --sample.")
+    model = model_named(arguments.model)
+    if not model.takes_priors and (arguments.alpha, arguments.beta) != (None, None):
+        raise InputError(f"--alpha and --beta do not apply to {model.name}.")
     settings = Settings(
-        model=check_model(arguments.model),
+        model=arguments.model,
         topics=1 if arguments.topics is None else arguments.topics,  # the default needs the corpus
         iterations=arguments.iterations,
         seed=arguments.seed,
@@ -37,26 +44,44 @@ def train(arguments: Namespace) -> int:
     study = _follow(
         study_for_training(_inputs(arguments), _recipe(arguments), settings, arguments.output, arguments.threads)
     )
-    _account(study)
-    settings = replace(settings, topics=arguments.topics or default_topics(study.corpus.passages))
-    run = _follow(train_run(study.project, study.corpus, settings, arguments.threads))
+    _account(study.sources, study.view())
+    settings = replace(settings, topics=arguments.topics or default_topics(settings.model, study.corpus.passages))
+    run = _follow(train_run(study, settings, arguments.threads))
     print(f"{describe_ending(run)} Saved as run {run.number} of {arguments.output}.", file=sys.stderr)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console that has no Chinese
     for index, topic in enumerate(run.topics):
-        print(f"{topic.number:>3} {run.fit.shares[index]:6.1%}  {run.word_list(index, 10)}")
+        owner = f"[{topic.class_name}] " if topic.class_name else ""
+        print(f"{topic.number:>3} {run.fit.shares[index]:6.1%}  {owner}{run.word_list(index, 10)}")
     return 130 if run.fit.ending == "stopped" else 0
 
 
 def export(arguments: Namespace) -> int:
+    study, run = _open_run(arguments)
+    with speaking(arguments.language):
+        _follow(exporting.export(study, run, arguments.output, not arguments.no_text, arguments.clusters))
+    return 0
+
+
+def infer(arguments: Namespace) -> int:
+    output = arguments.output
+    if output.suffix.lower() != ".csv" or any(output.resolve() == path.resolve() for path in arguments.inputs):
+        raise InputError(f"Cannot write {output}: name a .csv file that is not one of the inputs.")
+    check_writable(output)
+    study, run = _open_run(arguments)
+    collection = _follow(read_new(study, _inputs(arguments)))
+    view = _follow(infer_documents(run, collection, arguments.threads))
+    _account(collection.sources, view)
+    _follow(write_documents(view, output))
+    return 0
+
+
+def _open_run(arguments: Namespace) -> tuple[Study, Run]:
     study = open_study(arguments.project)
     number = study.latest_run() if arguments.run is None else arguments.run
     if number is None:
-        raise InputError(f"{arguments.project.name} has no run to export. Train a model first.")
-    run = study.project.run(number)
-    with speaking(arguments.language):
-        _follow(exporting.export(study, run, arguments.output, with_text=not arguments.no_text))
-    return 0
+        raise InputError(f"{arguments.project.name} has no run yet. Train a model first.")
+    return study, study.project.run(number)
 
 
 def _inputs(arguments: Namespace) -> Inputs:
@@ -69,12 +94,11 @@ def _recipe(arguments: Namespace) -> Recipe:
     return Recipe(arguments.min_documents, arguments.max_share, arguments.chunk_words, stop_words)
 
 
-def _account(study: Study) -> None:
+def _account(sources: list[Source], view: View) -> None:
     """Say what was guessed and what was set aside."""
-    corpus = study.corpus
-    lines = describe_reading(study.sources)
-    lines.append(f"Modelling {describe_size(corpus)}.")
-    lines += [f"Set aside {len(group):,}, such as {group[0].id}: {reason}." for reason, group in study.ledger(corpus)]
+    size = describe_size(view.corpus) if view.unknown_shares is None else describe_new_documents(view)
+    lines = [*describe_reading(sources), f"{size}."]
+    lines += [f"Set aside {len(group):,}, such as {group[0].id}: {reason}." for reason, group in view.ledger()]
     print(*lines, sep="\n", file=sys.stderr)
 
 

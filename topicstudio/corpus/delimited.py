@@ -14,9 +14,13 @@ from topicstudio.corpus.tables import ROLE_NAMES, Row, Table, unique_names
 SEPARATORS = ",\t;|"
 SAMPLE_ROWS = 200
 MOST_TITLE_ROWS = 20
+# With the names of the roles, these tell a header from a first row of data.
+OTHER_NAMES = ["name", "author", "comment", "comments", "content", "body", "review", "abstract", "message", "response"]
+OTHER_NAMES += ["姓名", "作者", "内容", "评论", "摘要", "意见"]
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
 _SENTENCE = re.compile(r"(?s).{60,}(?<![?？])|.{12,}[.!]|.*[。！，].*(?<![?？])")  # a survey's question may be a header
+_PHRASE = re.compile(r"(?s)(?:\S+\s+\S+\s.*|.*[\u3400-\u9fff]{6}.*)(?<![?？:：])")
 
 csv.field_size_limit(2**31 - 1)
 
@@ -37,7 +41,7 @@ def read_delimited(lines: list[str], wanted: Columns) -> Table:
     if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])):
         separators, lines = hint[1], ["\n", *lines[1:]]
     chosen = (*wanted.text, wanted.label, wanted.date, wanted.id)
-    known = {name.casefold() for names in (*ROLE_NAMES.values(), chosen) for name in names if name}
+    known = {name.casefold() for names in (*ROLE_NAMES.values(), OTHER_NAMES, chosen) for name in names if name}
     layout = max((_layout(lines, separator, known) for separator in separators), key=lambda layout: layout.fit)
     return _table(list(_records(lines, layout.separator))[layout.title_rows :], layout)
 
@@ -83,15 +87,22 @@ def _layout(lines: list[str], separator: str, known: set[str]) -> _Layout:
     usual = max(Counter(map(len, rows)).items(), key=lambda item: item[::-1])[0]
     named = [row for row in range(min(MOST_TITLE_ROWS, len(rows))) if _names_columns(rows, row, known)]
     if named:
-        first = max(named, key=lambda row: sum(cell.casefold() in known for cell in rows[row]))
+        first = max(named, key=lambda row: _filled(rows[row]))
     else:  # spreadsheets pad a title to the table's width, so count the cells that are filled
         filled = [_filled(cells) if len(cells) == usual else 0 for cells in rows]
         first = next(row for row, cells in enumerate(filled) if cells >= min(2, max(filled)))
     width = len(rows[first])
     steadiness = sum(len(cells) == width for cells in rows[first:]) / len(rows)
+    if (
+        not named
+        and (first or steadiness < 1)
+        and f"{rows[first][0]}{separator} " in "".join(lines[: 2 * MOST_TITLE_ROWS])
+    ):
+        steadiness = 0  # a separator with a space after it, and no steady header: the punctuation of one column
     # One column is steady under any separator that does not occur, so it wins only over a poor fit.
     fit = (bool(named), steadiness if width > 1 else steadiness * 0.6, width)
-    has_header = bool(named) or not any(_is_data(rows, first, column) for column in range(width))
+    phrase = width == 1 and _PHRASE.fullmatch(rows[first][0])  # taking it for a header would lose a document
+    has_header = bool(named) or not (phrase or any(_is_data(rows, first, column) for column in range(width)))
     return _Layout(separator, width, first, has_header, fit)
 
 

@@ -23,6 +23,7 @@ class Columns:
 class ReadingOptions:
     columns: Columns = Columns()
     encoding: str | None = None
+    usual_text: tuple[str, ...] = ()  # columns that are the text where a table has them, and none is named
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from topicstudio.corpus.documents import Columns
@@ -39,9 +40,18 @@ def _parse(line: str) -> Any:
 
 def _row(record: dict[str, Any], names: dict[str, str]) -> Row:
     row: Row = {}
-    for key, value in record.items():
+    for key, value in _flattened(record):
         name = names.setdefault(key.strip().casefold(), key.strip())
         if name in row:  # unless one object has both
             name = names.setdefault(f"\0{key}", key)
         row[name] = value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
     return row
+
+
+def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """The fields of nested objects are columns named like "post.body"."""
+    for key, value in record.items():
+        if isinstance(value, dict) and prefix.count(".") < 8:
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value

@@ -19,6 +19,7 @@ EXPLANATIONS = {
     "extra_cells": N_("line {line} has more cells than the header; put quotation marks around its text"),
     "bad_json": N_("line {line} is not a JSON object; correct or remove it"),
     "no_words": N_("no words are left after filtering; loosen the filters to include it"),
+    "no_known_words": N_("the model knows none of its words; it may be in another language or on another subject"),
 }
 
 

@@ -109,7 +109,8 @@ def _read_file(file: _File, options: ReadingOptions, alone: bool) -> tuple[Sourc
     table = TABLE_READERS[suffix](decoded.lines, options.columns)
     if not table.rows:
         raise Unreadable("no_rows")
-    columns = choose_columns(table, options.columns)
+    usual = options.usual_text if set(options.usual_text) <= set(table.header) else ()
+    columns = choose_columns(table, replace(options.columns, text=options.columns.text or usual))
     entries = list(table_documents(table, columns, id_prefix="" if alone else f"{file.name}:"))
     if file.label and not columns.label:
         entries = [(_labelled(document, file.label), text) for document, text in entries]

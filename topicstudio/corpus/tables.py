@@ -21,7 +21,7 @@ ROLE_NAMES = {
 }
 SAMPLE_ROWS = 1000
 TITLE_LENGTH = 50
-_PROSE = re.compile(r"[\u3400-\u9fff]|(?<=[^\W\d_])[ ,.;]+[^\W\d_]")  # a Chinese character, or one word after another
+_PROSE = re.compile(r"[\u3400-\u9fff]|(?<=[^\W\d_])[,.;]? +[^\W\d_]")  # a Chinese character, or one word after another
 _URL = re.compile(r"\S+://\S+")
 
 
@@ -71,13 +71,13 @@ def choose_columns(table: Table, wanted: Columns) -> Columns:
 def _wordiest_column(table: Table) -> str:
     sample = [row for row in table.rows[:: len(table.rows) // SAMPLE_ROWS + 1] if isinstance(row, dict)]
 
-    def wordiness(name: str) -> int:
+    def wordiness(name: str) -> tuple[int, int]:
         # Distinct cells only: a long label repeated on every row is not the text.
         cells = {row.get(name, "")[:2000] for row in sample}
-        return sum(len(_PROSE.findall(_URL.sub("", cell))) for cell in cells)
+        return sum(len(_PROSE.findall(_URL.sub("", cell))) for cell in cells), sum(map(str.isalpha, cells))
 
     best = max(table.header, key=wordiness)
-    if not wordiness(best):
+    if wordiness(best) < (0, len(sample) / 2):  # single words will do, unless they repeat as labels do
         raise Unreadable("no_text_column", columns=", ".join(table.header))
     return best
 
@@ -86,11 +86,12 @@ def table_documents(table: Table, columns: Columns, id_prefix: str) -> Iterator[
     """One document and its text per row. Rows with no id of their own are numbered from 1."""
     not_metadata = {*columns.text, columns.id, columns.title}
     for number, row in enumerate(table.rows, 1):
+        fallback = f"{id_prefix}{'row ' if columns.id else ''}{number}"  # which must not pass for another row's id
         if isinstance(row, Reason):
-            yield Document(f"{id_prefix}{number}", "", set_aside=row), ""
+            yield Document(fallback, fallback, set_aside=row), ""
             continue
         text = "\n\n".join(cell for name in columns.text if (cell := row.get(name, "").strip()))
-        identifier = row.get(columns.id or "", "").strip() or f"{id_prefix}{number}"
+        identifier = row.get(columns.id or "", "").strip() or fallback
         document = Document(
             id=identifier,
             title=" ".join(row.get(columns.title or "", "").split()) or _title(identifier, text, bool(columns.id)),

@@ -21,16 +21,26 @@ class FileChooser:
         self._folder = documents if documents.is_dir() else Path.home()
 
     def open_files(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in (".txt", ".md", *TABLE_READERS, SUFFIX))
-        kinds = _("Texts, tables and projects") + f" ({patterns});;" + _("All files") + " (*)"
-        names, _kind = QFileDialog.getOpenFileNames(self._window, _("Open files"), str(self._folder), kinds)
-        if names:
-            self._folder = Path(names[0]).parent
-            self._session.open([Path(name) for name in names])
+        if paths := self._ask_for_files():
+            self._session.open(paths)
 
     def open_folder(self) -> None:
         if folder := self._ask_for_folder(_("Open a folder")):
             self._session.open([folder])
+
+    def infer_files(self) -> None:
+        if paths := self._ask_for_files():
+            self._session.infer_files(paths)
+
+    def infer_folder(self) -> None:
+        if folder := self._ask_for_folder(_("Open a folder")):
+            self._session.infer_files([folder])
+
+    def export_new_documents(self) -> None:
+        if path := self._ask_for_target(
+            _("Save the new documents' topics"), _("CSV table"), ".csv", _("{name} new texts", name=self._name())
+        ):
+            self._session.export_inferred(path)
 
     def save_project(self) -> None:
         if path := self._ask_for_target(_("Save the project as"), _("Topic Studio project"), SUFFIX):
@@ -45,14 +55,21 @@ class FileChooser:
             self._session.export(library.unused_path(folder, _("{name} tables", name=self._name())))
 
     def _name(self) -> str:
-        return library.file_name(self._session.study.project.path.stem if self._session.study else "")
+        return self._session.study.project.path.stem
+
+    def _ask_for_files(self) -> list[Path]:
+        patterns = " ".join(f"*{suffix}" for suffix in (".txt", ".md", *TABLE_READERS, SUFFIX))
+        kinds = _("Texts, tables and projects") + f" ({patterns});;" + _("All files") + " (*)"
+        names, _kind = QFileDialog.getOpenFileNames(self._window, _("Open files"), str(self._folder), kinds)
+        self._folder = Path(names[0]).parent if names else self._folder
+        return [Path(name) for name in names]
 
     def _ask_for_folder(self, title: str) -> Path | None:
         name = QFileDialog.getExistingDirectory(self._window, title, str(self._folder))
         return Path(name) if name else None
 
-    def _ask_for_target(self, title: str, kind: str, suffix: str) -> Path | None:
-        suggestion = str(self._folder / f"{self._name()}{suffix}")
+    def _ask_for_target(self, title: str, kind: str, suffix: str, name: str = "") -> Path | None:
+        suggestion = str(self._folder / f"{name or self._name()}{suffix}")
         name, _kind = QFileDialog.getSaveFileName(self._window, title, suggestion, f"{kind} (*{suffix})")
         if not name:
             return None

@@ -83,6 +83,9 @@ class JobRunner(QObject):
         self._timer.start()
         self.changed.emit()
 
+    def is_saving(self) -> bool:
+        return any(job.saves for job in self.jobs.values())
+
     def cancel(self, *lanes: str) -> None:
         for lane in lanes:
             self._discard(lane)

@@ -18,19 +18,19 @@ def folder() -> Path:
     return Path(os.environ.get("TOPICSTUDIO_HOME") or user_data_path("Topic Studio", appauthor=False)).absolute()
 
 
-def file_name(name: str) -> str:
+def _file_name(name: str) -> str:
     """A name that every file system accepts."""
     return re.sub(r'[<>:"/\\|?*.\x00-\x1f]', " ", name)[:60].strip() or "Untitled"
 
 
 def unused_path(parent: Path, name: str, suffix: str = "") -> Path:
-    paths = (parent / f"{file_name(name)}{f' {number}' if number > 1 else ''}{suffix}" for number in count(1))
+    paths = (parent / f"{name}{f' {number}' if number > 1 else ''}{suffix}" for number in count(1))
     return next(path for path in paths if not path.exists())
 
 
 def new_project_path(name: str) -> Path:
     folder().mkdir(parents=True, exist_ok=True)
-    return unused_path(folder(), name, SUFFIX)
+    return unused_path(folder(), _file_name(name), SUFFIX)
 
 
 def _settings() -> QSettings:

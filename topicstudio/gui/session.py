@@ -7,6 +7,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from topicstudio.analysis.clusters import Clustering
+from topicstudio.analysis.evaluation import Evaluation
 from topicstudio.corpus.documents import ReadingOptions
 from topicstudio.gui import library
 from topicstudio.gui.jobs import Job, JobRunner
@@ -15,10 +17,10 @@ from topicstudio.models.fit import Settings
 from topicstudio.project.database import SUFFIX
 from topicstudio.project.run import Run, RunEntry
 from topicstudio.project.study import Study
-from topicstudio.report.evidence import Evidence
+from topicstudio.project.view import View
 from topicstudio.steps import Stage, Steps
 from topicstudio.text.recipe import Recipe
-from topicstudio.workflows import load, train
+from topicstudio.workflows import analyse, infer, load, train
 from topicstudio.workflows.export import export
 from topicstudio.workflows.load import Inputs
 
@@ -26,18 +28,41 @@ from topicstudio.workflows.load import Inputs
 class Session(QObject):
     opened = Signal()  # another project
     study_changed = Signal()
-    run_changed = Signal()
-    topics_renamed = Signal()
+    run_leaving = Signal()  # the last moment to finish an edit of this run
+    run_changed = Signal()  # and so `view`
+    view_updated = Signal()  # the same run, with new names or clusters
+    inferred_changed = Signal()
+    evaluation_changed = Signal()
     exported = Signal(Path)
+    noted = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.runner = JobRunner(self)
-        self.study: Study | None = None
+        self._study: Study | None = None
+        self._view: View | None = None
         self.inputs: Inputs | None = None  # unknown for a project that was opened from its file
-        self.run: Run | None = None
-        self.evidence: Evidence | None = None
         self.continued: Run | None = None  # the run that the training goes on from
+        self.inferred: View | None = None  # new documents, under the current run
+        self.evaluation: Evaluation | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self._study is not None
+
+    @property
+    def study(self) -> Study:
+        assert self._study, "pages that act on a project are reachable only while one is open"
+        return self._study
+
+    @property
+    def view(self) -> View:
+        assert self._view
+        return self._view
+
+    @property
+    def run(self) -> Run | None:
+        return self._view.run if self._view else None
 
     @property
     def training(self) -> Job | None:
@@ -53,116 +78,174 @@ class Session(QObject):
             self.read(Inputs(paths))
         elif len(paths) > 1:
             self.runner.failed.emit(InputError(_("Open one project at a time, without other files.")))
+        elif self.runner.is_saving() and projects[0].resolve() == self.study.project.path.resolve():
+            self.noted.emit(_("This project is already open."))  # and its file is about to change
         else:
             self.runner.start("open", partial(_reopen, projects[0]), lambda found: self._show_study(*found))
 
-    def read(self, inputs: Inputs, recipe: Recipe | None = None, instead_of: Path | None = None) -> None:
+    def read(
+        self, inputs: Inputs, recipe: Recipe | None = None, instead_of: Path | None = None, note: str = ""
+    ) -> None:
         def work() -> Steps[Study]:
             prepared = yield from load.prepare(inputs, recipe or Recipe())
             path = instead_of or library.new_project_path(prepared.collection.name)
             return (yield from load.create_study(path, prepared))
 
-        self.runner.start("open", work, lambda study: self._show_study(study, None, inputs))
+        def done(study: Study) -> None:
+            self._show_study(study, None, None, inputs)
+            if note:
+                self.noted.emit(note)
+
+        self.runner.start("open", work, done)
 
     def read_again(self, options: ReadingOptions) -> None:
-        """A project with no run yet is replaced; any other stays as it is, beside the new one."""
+        """A project with no results yet is replaced; any other stays as it is, beside the new one."""
         assert self.inputs
-        study = self._open_study()
-        unused = not study.runs and not self.training
-        self.read(replace(self.inputs, options=options), study.corpus.recipe, study.project.path if unused else None)
+        inputs, recipe, path = replace(self.inputs, options=options), self.study.corpus.recipe, self.study.project.path
+        if self.study.runs or self.evaluation or self.runner.is_saving():
+            self.read(
+                inputs,
+                recipe,
+                note=_(
+                    "This is a new project. Your earlier runs are in “{name}”, under Recent projects.", name=path.stem
+                ),
+            )
+        else:
+            self.read(inputs, recipe, instead_of=path)
 
     def change_recipe(self, recipe: Recipe) -> None:
-        study = self._open_study()
+        def done(changed: Study) -> None:
+            self._update_study(replace(self.study, corpus=changed.corpus))
+            if not self.run:
+                self._show_run(None)
 
-        def work() -> Steps[Study]:
-            yield Stage(_("Filtering words"))
-            return load.change_recipe(study, recipe)
-
-        self.runner.start("recipe", work, lambda changed: self._update_study(corpus=changed.corpus), saves=True)
+        self.runner.start("recipe", partial(load.change_recipe, self.study, recipe), done, saves=True)
 
     def train(self, settings: Settings) -> None:
-        study, self.continued = self._open_study(), None
-        self._start_training(partial(train.train_run, study.project, study.corpus, settings))
+        self.continued = None
+        self._start_training(partial(train.train_run, self.study, settings))
 
     def continue_training(self) -> None:
-        assert self.run
-        self.continued = self.run
-        self._start_training(partial(train.continue_run, self._open_study().project, self.run))
+        self.continued = self.view.trained
+        self._start_training(partial(train.continue_run, self.study, self.continued))
 
     def select_run(self, number: int) -> None:
-        project = self._open_study().project
-        self.runner.start("run", lambda: _ready(project.run(number)), self._show_run)
+        project = self.study.project
+        self.runner.start("run", lambda: project.run(number).computed(), self._show_run)
 
     def rename_topic(self, index: int, name: str) -> None:
-        assert self.run
-        run, topics = self.run, list(self.run.topics)
+        run, topics = self.view.trained, list(self.view.trained.topics)
         topics[index] = topic = replace(topics[index], name=name)
-        self.run = run.with_topics(tuple(topics))
-        work = partial(self._open_study().project.rename_topic, run.number, topic.number, name)
-        self.runner.start("rename", work, saves=True)
-        self.topics_renamed.emit()
+        self.runner.start(
+            "rename", partial(self.study.project.rename_topic, run.number, topic.number, name), saves=True
+        )
+        self._update_view(replace(self.view, run=run.with_topics(tuple(topics))))
+        if inferred := self.inferred:
+            self.inferred = replace(inferred, run=inferred.trained.with_topics(tuple(topics)))
+
+    def recluster(self, count: int) -> None:
+        work = partial(analyse.recluster, self.study, self.view.trained, count)
+        self.runner.start("clusters", work, self._show_clustering, saves=True)
+
+    def evaluate(self, topics_per_class: int, baselines: bool) -> None:
+        self.runner.start(
+            "evaluate", partial(analyse.evaluate, self.study, topics_per_class, baselines), self._show_evaluation
+        )
+
+    def infer_text(self, text: str) -> None:
+        self.runner.start(
+            "infer", partial(infer.infer_documents, self.view.trained, infer.pasted(text)), self._show_inferred
+        )
+
+    def infer_files(self, paths: Sequence[Path]) -> None:
+        study, run = self.study, self.view.trained
+
+        def work() -> Steps[View]:
+            collection = yield from infer.read_new(study, Inputs(paths))
+            return (yield from infer.infer_documents(run, collection))
+
+        self.runner.start("infer", work, self._show_inferred)
 
     def export(self, target: Path) -> None:
-        assert self.run
-        self.runner.start(f"export {target}", partial(export, self._open_study(), self.run, target), self.exported.emit)
+        self.runner.start(
+            f"export {target}", partial(export, self.study, self.view.trained, target), self.exported.emit
+        )
+
+    def export_inferred(self, target: Path) -> None:
+        assert self.inferred
+        self.runner.start(f"export {target}", partial(infer.write_documents, self.inferred, target), self.exported.emit)
 
     def save_as(self, path: Path) -> None:
         """Work goes on in the new file. A project that had no place of its own moves there."""
-        project = self._open_study().project
+        project = self.study.project
 
-        def work() -> Steps[Path]:
+        def work() -> Steps[None]:
             yield Stage(_("Saving the project"))
             project.copy_to(path)
             if project.path.parent == library.folder() and not path.samefile(project.path):
                 project.path.unlink()
-            return path
 
-        def done(path: Path) -> None:
+        def done(_nothing: None) -> None:
             library.remember(path)
-            self._update_study(project=replace(project, path=path))
-            self._show_run(self.run)
+            self._update_study(replace(self.study, project=replace(project, path=path)))
+            self._update_view(replace(self.view, text=self.study.project.text))
 
         self.runner.start("save", work, done, saves=True)
 
-    def _open_study(self) -> Study:
-        assert self.study, "pages that act on a project are reachable only while one is open"
-        return self.study
-
     def _start_training(self, steps: Callable[[], Steps[Run]]) -> None:
         def work() -> Steps[Run]:
-            return _ready((yield from steps()))
+            return (yield from steps()).computed()
 
         def done(run: Run) -> None:
-            entry = RunEntry(run.number, run.settings, run.fit.iterations, run.fit.ending)
-            self._update_study(runs=(*self._open_study().runs, entry))
+            entry = RunEntry(run.number, run.parent, run.settings, run.fit.iterations, run.fit.ending)
+            self._update_study(replace(self.study, runs=(*self.study.runs, entry)))
             self._show_run(run)
 
         self.runner.start("train", work, done, saves=True)
 
-    def _show_study(self, study: Study, run: Run | None, inputs: Inputs | None = None) -> None:
-        self.runner.cancel("train", "run", "recipe", "save")  # a training ends in its own project's file
+    def _show_study(
+        self, study: Study, run: Run | None, evaluation: Evaluation | None, inputs: Inputs | None = None
+    ) -> None:
+        self.run_leaving.emit()
+        self.runner.cancel("train", "run", "recipe", "save", "evaluate")  # a training ends in its own project's file
         library.remember(study.project.path)
-        self.study, self.inputs, self.run = study, inputs, run
-        self.study_changed.emit()
+        self.inputs, self._view = inputs, study.view(run)
+        self._update_study(study)
         self._show_run(run)
+        self._show_evaluation(evaluation)
         self.opened.emit()
 
-    def _update_study(self, **changes: object) -> None:
-        self.study = replace(self._open_study(), **changes)  # type: ignore[arg-type]
+    def _update_study(self, study: Study) -> None:
+        self._study = study
         self.study_changed.emit()
 
     def _show_run(self, run: Run | None) -> None:
-        self.run, self.evidence = run, Evidence(self._open_study(), run) if run else None
+        self.run_leaving.emit()
+        self.runner.cancel("clusters", "infer")
+        self._view = self.study.view(run)
         self.run_changed.emit()
+        self._show_inferred(None)
+        if run:
+            self.runner.start("clusters", partial(analyse.clustering_of, self.study, run), self._show_clustering)
+
+    def _update_view(self, view: View) -> None:
+        self._view = view
+        self.view_updated.emit()
+
+    def _show_clustering(self, clustering: Clustering) -> None:
+        self._update_view(replace(self.view, clustering=clustering))
+
+    def _show_inferred(self, view: View | None) -> None:
+        self.inferred = view
+        self.inferred_changed.emit()
+
+    def _show_evaluation(self, evaluation: Evaluation | None) -> None:
+        self.evaluation = evaluation
+        self.evaluation_changed.emit()
 
 
-def _reopen(path: Path) -> Steps[tuple[Study, Run | None]]:
+def _reopen(path: Path) -> Steps[tuple[Study, Run | None, Evaluation | None]]:
     yield Stage(_("Opening the project"))
     study = load.open_study(path)
-    return study, _ready(study.project.run(study.runs[-1].number)) if study.runs else None
-
-
-def _ready(run: Run) -> Run:
-    """With its cached numbers computed here, off the GUI thread."""
-    run.document_topics  # noqa: B018
-    return run
+    run = study.project.run(study.runs[-1].number).computed() if study.runs else None
+    return study, run, study.project.evaluation()

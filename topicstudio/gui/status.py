@@ -36,7 +36,6 @@ class StatusBar(QFrame):
         self._refresh()
 
     def _show_size(self) -> None:
-        assert self._session.study
         self.summary.setText(describe_size(self._session.study.corpus))
 
     def _stop(self) -> None:

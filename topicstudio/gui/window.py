@@ -6,13 +6,25 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QUrl
-from PySide6.QtGui import QAction, QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import (
+    QAction,
+    QCloseEvent,
+    QDesktopServices,
+    QDragEnterEvent,
+    QDragLeaveEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QKeySequence,
+)
 from PySide6.QtWidgets import QComboBox, QMainWindow, QMenu, QStackedWidget, QWidget
 
 from topicstudio.gui import library
 from topicstudio.gui.dialogs import FileChooser
+from topicstudio.gui.pages.classify import ClassifyPage
+from topicstudio.gui.pages.clusters import ClustersPage
 from topicstudio.gui.pages.corpus import CorpusPage
 from topicstudio.gui.pages.documents import DocumentsPage
+from topicstudio.gui.pages.new_texts import NewTextsPage
 from topicstudio.gui.pages.start import StartPage
 from topicstudio.gui.pages.topics import TopicsPage
 from topicstudio.gui.pages.train import TrainPage
@@ -22,10 +34,11 @@ from topicstudio.gui.session import Session
 from topicstudio.gui.status import StatusBar
 from topicstudio.gui.widgets.banner import Banner
 from topicstudio.gui.widgets.basics import Line, button, column, panel, row
+from topicstudio.gui.widgets.drop_zones import DropZones
 from topicstudio.messages import InputError, _
 from topicstudio.models.fit import Settings
+from topicstudio.project.database import SUFFIX
 from topicstudio.report.methods import describe_run
-from topicstudio.report.model import Quote
 from topicstudio.workflows.load import Inputs
 
 Key = QKeySequence.StandardKey
@@ -41,6 +54,8 @@ class Window(QMainWindow):
         self.start = StartPage(session, self.chooser)
         self.corpus, self.words, self.train = CorpusPage(session), WordsPage(session), TrainPage(session)
         self.topics, self.documents = TopicsPage(session), DocumentsPage(session)
+        self.clusters, self.classify = ClustersPage(session), ClassifyPage(session)
+        self.new_texts, self.drop_zones = NewTextsPage(session, self.chooser), DropZones(self)
         self._build_menus()
         self._build_frame()
         self._connect()
@@ -69,14 +84,26 @@ class Window(QMainWindow):
             )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
-            event.setDropAction(Qt.DropAction.CopyAction)  # never "move", after which the source would delete them
-            event.accept()
+        if paths := _dragged_paths(event):
+            if self.session.run and paths[0].suffix.lower() != SUFFIX:
+                self.drop_zones.cover()
+            self.dragMoveEvent(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        self._take(event)
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self.drop_zones.hide()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.session.open([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
-        event.setDropAction(Qt.DropAction.CopyAction)
+        (self.session.infer_files if self._take(event) else self.session.open)(_dragged_paths(event))
+        self.drop_zones.hide()
+
+    def _take(self, event: QDropEvent) -> bool:
+        """Accepts the files, and tells whether they are meant for the trained model."""
+        event.setDropAction(Qt.DropAction.CopyAction)  # never "move", after which the source would delete them
         event.accept()
+        return self.drop_zones.point_at(event.position())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.session.runner.shut_down()
@@ -103,15 +130,23 @@ class Window(QMainWindow):
 
     def _build_frame(self) -> None:
         self.pages = QStackedWidget()
-        self._railed = (self.corpus, self.words, self.train, self.topics, self.documents)
+        railed: dict[QWidget, tuple[str, str]] = {
+            self.corpus: (_("Corpus"), "files"),
+            self.words: (_("Words"), "text-aa"),
+            self.train: (_("Train"), "chart-line-up"),
+            self.topics: (_("Topics"), "squares-four"),
+            self.documents: (_("Documents"), "article"),
+            self.clusters: (_("Clusters"), "circles-three"),
+            self.classify: (_("Classify"), "tag"),
+            self.new_texts: (_("New texts"), "file-plus"),
+        }
+        self._railed = list(railed)
         for page in (*self._railed, self.start):
             self.pages.addWidget(page)
         self.export_button = button(_("Export"), picture="export")
         self.export_button.setMenu(self.export_menu)
         self.save_button = button(_("Save as…"), self.chooser.save_project, picture="floppy-disk")
-        titles = [_("Corpus"), _("Words"), _("Train"), _("Topics"), _("Documents")]
-        icons = ["files", "text-aa", "chart-line-up", "squares-four", "article"]
-        self.rail = Rail(list(zip(titles, icons, strict=True)), [self.save_button, self.export_button])
+        self.rail = Rail(list(railed.values()), [self.save_button, self.export_button])
         self.name, self.place = Line("title"), Line("caption")
         self.runs = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.runs.setAccessibleName(_("Run"))
@@ -127,14 +162,18 @@ class Window(QMainWindow):
         self.train.ledger_wanted.connect(lambda: self.show_page(self.corpus))
         self.train.started.connect(self.banner.hide)
         self.train.topic_opened.connect(self._open_topic)
-        self.documents.topic_opened.connect(self._open_topic)
+        for page in (self.documents, self.clusters, self.new_texts.browser):
+            page.topic_opened.connect(self._open_topic)
+        self.clusters.document_opened.connect(self._open_document)
         self.topics.training_wanted.connect(lambda: self.show_page(self.train))
-        self.topics.quote_opened.connect(self._open_quote)
+        self.topics.quote_opened.connect(lambda quote: self._open_document(quote.document, quote.position))
         self.topics.documents_wanted.connect(self._list_documents)
         session.opened.connect(self._show_opened)
         session.study_changed.connect(self._refresh_header)
         session.run_changed.connect(self._refresh_header)
         session.exported.connect(self._announce_export)
+        session.inferred_changed.connect(self._show_inferred)
+        session.noted.connect(lambda text: self.banner.say(text, "news"))
         session.runner.failed.connect(self.show_error)
         session.runner.changed.connect(self._refresh_actions)
 
@@ -146,9 +185,14 @@ class Window(QMainWindow):
         self.show_page(self.topics)
         self.topics.list.select(index)
 
-    def _open_quote(self, quote: Quote) -> None:
+    def _open_document(self, document: int, position: int = 0) -> None:
         self.show_page(self.documents)
-        self.documents.open(quote.document, quote.position)
+        self.documents.open(document, position)
+
+    def _show_inferred(self) -> None:
+        if self.session.inferred:
+            self.banner.hide()
+            self.show_page(self.new_texts)
 
     def _list_documents(self, topic: int) -> None:
         self.show_page(self.documents)
@@ -161,7 +205,6 @@ class Window(QMainWindow):
 
     def _refresh_header(self) -> None:
         study, run = self.session.study, self.session.run
-        assert study
         path = study.project.path
         self.setWindowTitle(f"{path.stem} – Topic Studio".replace("[*]", "[*][*]"))
         self.name.setText(path.stem)
@@ -176,7 +219,7 @@ class Window(QMainWindow):
     def _refresh_actions(self) -> None:
         jobs = self.session.runner.jobs
         # While the file is being copied, a write to the old one would be lost.
-        can_save = self.session.study is not None and not any(job.saves for job in jobs.values())
+        can_save = self.session.is_open and not self.session.runner.is_saving() and "evaluate" not in jobs
         self.save_action.setEnabled(can_save)
         self.save_button.setEnabled(can_save)
         self.pages.setEnabled("save" not in jobs)
@@ -186,3 +229,7 @@ class Window(QMainWindow):
     def _announce_export(self, path: Path) -> None:
         show = (_("Open"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
         self.banner.say(_("Exported to {path}", path=path), "news", show)
+
+
+def _dragged_paths(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

@@ -1,7 +1,9 @@
-"""The models on offer. A new one is a module with a `train` generator, and a row here."""
+"""The models on offer. A new one is a module with `train` and `infer`, and a row here."""
 
 from dataclasses import dataclass
 from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,44 +13,95 @@ from topicstudio.steps import finish
 from topicstudio.text.corpus import Passages
 from topicstudio.threads import Team
 
+if TYPE_CHECKING:
+    from scipy import sparse
+
+LIKELIHOOD = N_("Log-likelihood per word")
+BOUND = N_("Likelihood bound per word")
+TOPICS_PER_CLASS = 5
+
 
 @dataclass(frozen=True)
 class Model:
     module: str  # imported when first used, since that brings numba
     name: str
+    advice: str
     method: str
+    objective: str
+    takes_priors: bool = True
+    needs_labels: bool = False  # and then the number of topics is for each class
 
 
 MODELS = {
     "lda": Model(
         "gibbs",
-        "LDA",
+        N_("LDA"),
+        N_("The usual choice: it finds the clearest topics, and is what most published studies use."),
         N_(
             "latent Dirichlet allocation (Blei, Ng and Jordan 2003), "
             "fitted by collapsed Gibbs sampling (Griffiths and Steyvers 2004)"
         ),
+        LIKELIHOOD,
+    ),
+    "lda-vb": Model(
+        "variational",
+        N_("Variational LDA"),
+        N_("Choose it for a quick first look, or to compare with scikit-learn or gensim; its topics are rougher."),
+        N_("latent Dirichlet allocation, fitted by variational EM (Blei, Ng and Jordan 2003)"),
+        BOUND,
+    ),
+    "plsa": Model(
+        "plsa",
+        N_("PLSA"),
+        N_("Choose it to describe this corpus with no priors; it overfits short texts and suits new ones less."),
+        N_("probabilistic latent semantic analysis, fitted by EM (Hofmann 1999)"),
+        LIKELIHOOD,
+        takes_priors=False,
+    ),
+    "labeled": Model(
+        "labeled",
+        N_("Labeled-LDA"),
+        N_("Choose it when documents have labels: each label gets its own topics, and other documents get a label."),
+        N_(
+            "a reconstruction of Labeled-LDA (Li, Sun, Huang, Feng and Zhang), "
+            "fitted by variational EM with words weighted by how well they tell the classes apart"
+        ),
+        BOUND,
+        takes_priors=False,
+        needs_labels=True,
     ),
 }
 
 
-def check_model(model: str) -> str:
-    if model not in MODELS:
-        raise InputError(
-            _("There is no model “{model}”. Choose from: {models}.", model=model, models=", ".join(MODELS))
-        )
-    return model
+def model_named(key: str) -> Model:
+    if key not in MODELS:
+        raise InputError(_("There is no model “{model}”. Choose from: {models}.", model=key, models=", ".join(MODELS)))
+    return MODELS[key]
+
+
+def default_topics(key: str, passages: Passages) -> int:
+    """A first try: 20, or fewer where each topic would have only a handful of passages."""
+    return TOPICS_PER_CLASS if model_named(key).needs_labels else max(1, min(20, round(len(passages) ** 0.5)))
+
+
+def _module(key: str) -> ModuleType:
+    return import_module(f"topicstudio.models.{model_named(key).module}")
 
 
 def train(passages: Passages, settings: Settings, threads: int | None = None, earlier: Fit | None = None) -> Training:
     settings.check_size(passages)
-    module = import_module(f"topicstudio.models.{MODELS[check_model(settings.model)].module}")
     with Team(threads) as team:
-        return (yield from module.train(passages, settings, team, earlier))
+        return (yield from _module(settings.model).train(passages, settings, team, earlier))
+
+
+def infer(key: str, fit: Fit, counts: "sparse.csr_array", threads: int | None = None) -> np.ndarray:
+    """The topic shares of new passages. The topics stay fixed, and no row depends on another."""
+    with Team(threads) as team:
+        return _module(key).infer(counts, fit, team)
 
 
 def compile_kernels(settings: Settings) -> None:
     """Train on a toy corpus, so that numba compiles what these settings need, or loads it from its cache."""
-    words = np.arange(settings.topics, dtype=np.int32) % 2
-    finish(
-        train(Passages(words, np.array([0, len(words)]), 2), Settings(settings.model, settings.topics, iterations=1), 1)
-    )
+    labels = np.ones((1, 1), np.bool_) if model_named(settings.model).needs_labels else None
+    toy = Passages(np.arange(settings.topics, dtype=np.int32) % 2, np.array([0, settings.topics]), 2, labels=labels)
+    finish(train(toy, Settings(settings.model, settings.topics, iterations=1), 1))

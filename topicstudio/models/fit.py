@@ -46,7 +46,10 @@ class Settings:
             raise InputError(_("A prior must be from {low:g} to {high:g}.", low=low, high=high))
 
     def check_size(self, passages: Passages) -> None:
-        tokens = len(passages.words)
+        tokens = (
+            len(passages.words) if passages.weights is None else max(int(passages.weights.sum()), len(passages.words))
+        )
+        classes = 1 if passages.labels is None else passages.labels.shape[1]
         if tokens > MOST_TOKENS:
             raise InputError(_("The corpus has more than {most:,} words. Use a sample of it.", most=MOST_TOKENS))
         if self.topics > tokens:
@@ -57,25 +60,29 @@ class Settings:
                     tokens=tokens,
                 )
             )
-        most = MOST_CELLS // (len(passages) + passages.n_words)
+        most = min(MOST_CELLS // (len(passages) + passages.n_words), MOST_TOPICS) // classes
+        if self.topics > most and classes > 1:
+            raise InputError(
+                _(
+                    "With {classes:,} labels, each can have at most {most:,} topics. Choose fewer.",
+                    classes=classes,
+                    most=most,
+                )
+            )
         if self.topics > most:
             raise InputError(_("A corpus of this size allows at most {most:,} topics. Choose fewer.", most=most))
 
 
-def default_topics(passages: Passages) -> int:
-    """A first try: 20, or fewer where each topic would have only a handful of passages."""
-    return max(1, min(20, round(len(passages) ** 0.5)))
-
-
 @dataclass(frozen=True)
 class Trace:
-    """The log-likelihood per token at some iterations."""
+    """The log-likelihood per token, or a bound on it, at some iterations."""
 
+    baseline: float  # the same measure for the unigram model
     iterations: tuple[int, ...] = ()
     log_likelihoods: tuple[float, ...] = ()
 
     def extended(self, iteration: int, log_likelihood: float) -> "Trace":
-        return Trace((*self.iterations, iteration), (*self.log_likelihoods, log_likelihood))
+        return Trace(self.baseline, (*self.iterations, iteration), (*self.log_likelihoods, log_likelihood))
 
 
 @dataclass(frozen=True)
@@ -102,6 +109,8 @@ class Fit:
     ending: str  # "converged", "completed" (the iterations asked for), "limit" or "stopped"
     # Arrays and JSON values, from which the same model goes on exactly; in the model's own order of topics.
     state: dict[str, Any] = field(default_factory=dict, repr=False)
+    topic_classes: np.ndarray | None = None  # which class owns each topic, in a labelled model
+    word_weights: np.ndarray | None = None  # and how much each word counts there
 
     def by_falling_share(self) -> np.ndarray:
         return np.argsort(-self.shares, kind="stable")
@@ -113,6 +122,7 @@ class Fit:
             passage_topic=self.passage_topic.take(order, axis=1),
             shares=self.shares[order],
             alpha=self.alpha[order],
+            topic_classes=None if self.topic_classes is None else self.topic_classes[order],
         )
 
 

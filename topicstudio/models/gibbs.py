@@ -4,9 +4,13 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
+from topicstudio.messages import InputError, _
+from topicstudio.models import unigram
 from topicstudio.models.chain import Chain
 from topicstudio.models.fit import LIVE_WORDS, Fit, Settings, Snapshot, Trace, Training, smoothed
+from topicstudio.models.inference import fold_in
 from topicstudio.models.priors import learn_alpha, learn_beta
 from topicstudio.models.schedule import Schedule
 from topicstudio.text.corpus import Passages
@@ -18,11 +22,12 @@ DEFAULT_BETA = 0.01
 HOT_ALPHA_SUM = 50.0
 HOTTEST_ALPHA = 1.0
 HOT_BETA = 0.1  # times the mean count of a word in a topic, if that is above 1
+FOLD_IN_STEPS = 30
 
 
 def train(passages: Passages, settings: Settings, team: Team, earlier: Fit | None = None) -> Training:
     """Go on from `earlier`, if given: a stopped run ends as if it had never stopped, and a finished one runs longer."""
-    run = _Run(passages, settings, team, earlier)
+    run = _Run(_single_tokens(passages), settings, team, earlier)
     while run.iteration < run.schedule.end:
         run.advance()
         if (yield Snapshot(run.iteration, run.schedule.expected_end(run.trace), run.trace, run.top_words)):
@@ -30,12 +35,26 @@ def train(passages: Passages, settings: Settings, team: Team, earlier: Fit | Non
     return run.fit()
 
 
+def infer(counts: sparse.csr_array, fit: Fit, team: Team) -> np.ndarray:
+    """By expected counts, not by sampling, so that the answer is always the same."""
+    return smoothed(fold_in(counts, fit.topic_word, fit.alpha, FOLD_IN_STEPS, team), 0)
+
+
+def _single_tokens(passages: Passages) -> Passages:
+    if passages.weights is None:
+        return passages
+    repeats = passages.weights.astype(np.int64)
+    if (repeats != passages.weights).any():
+        raise InputError(_("Gibbs sampling needs whole counts. Use plain counts, or the variational method."))
+    return Passages(np.repeat(passages.words, repeats), np.r_[0, repeats.cumsum()][passages.starts], passages.n_words)
+
+
 class _Run:
     def __init__(self, passages: Passages, settings: Settings, team: Team, earlier: Fit | None) -> None:
         self.passages, self.settings = passages, settings
         state = earlier.state if earlier else _first_state(passages, settings)
         self.iteration = earlier.iterations if earlier else 0
-        self.trace = earlier.trace if earlier else Trace()
+        self.trace = earlier.trace if earlier else Trace(unigram.log_likelihood(np.bincount(passages.words)))
         self.schedule = Schedule(**state["schedule"])
         if self.iteration == self.schedule.end:
             self.schedule = self.schedule.extended()

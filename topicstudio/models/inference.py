@@ -1,25 +1,24 @@
 """Topic shares of new passages, with the topics held fixed."""
 
 import numpy as np
+from scipy import sparse
 
-from topicstudio.models.kernels.fold_in import fold_in
-from topicstudio.models.kernels.vectors import padded, padded_zeros
+from topicstudio.models.counts import Counts
+from topicstudio.models.kernels.vectors import padded
 from topicstudio.threads import Team
 
-BLOCK = 256  # passages
 
-
-def infer(
-    starts: np.ndarray, words: np.ndarray, counts: np.ndarray, topic_word: np.ndarray, alpha: np.ndarray, team: Team
+def fold_in(
+    counts: sparse.csr_array,
+    topic_word: np.ndarray,
+    alpha: np.ndarray,
+    steps: int,
+    team: Team,
+    variational: bool = False,
 ) -> np.ndarray:
-    """The first three are a CSR matrix of passages by words. No row of the result depends on another."""
-    topics = len(alpha)
-    word_topic, shares = padded(topic_word.T), padded_zeros(len(starts) - 1, topics)
-    starts, words, counts = starts.astype(np.int64), words.astype(np.uint32), counts.astype(np.float32)
-
-    def block(first: int) -> None:
-        scratch = padded(np.stack([alpha, alpha]))
-        fold_in(starts[first : first + BLOCK + 1], words, counts, word_topic, scratch, shares[first : first + BLOCK])
-
-    list(team.map(block, list(range(0, len(shares), BLOCK))))
-    return shares[:, :topics] / shares[:, :topics].sum(axis=1, dtype=np.float64, keepdims=True)
+    """Gamma: the prior plus each row's expected counts. It starts even, and no row depends on another."""
+    rows, topics = Counts(counts, team), len(alpha)
+    gamma = padded(np.broadcast_to(np.float32(1), (len(rows), topics)))
+    prior = padded(np.maximum(alpha, 1e-20)[None]), np.zeros(len(rows), np.int64)
+    rows.fit_rows(gamma, padded(topic_word.T), *prior, steps, variational)
+    return gamma[:, :topics]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from topicstudio.models.kernels.special import digamma_in_place
+from topicstudio.models.kernels.special import DIGAMMA, each
 from topicstudio.models.kernels.summaries import tally
 
 STEPS = 5
@@ -16,10 +16,16 @@ BETA_RANGE = (1e-4, 1.0)
 def _rise(prior: np.ndarray | float, counts: np.ndarray, at: np.ndarray | int = 0) -> np.ndarray:
     """`digamma(prior[at] + counts) - digamma(prior[at])`"""
     before = np.array(prior, np.float64, ndmin=1)
-    after = before[at] + counts
-    digamma_in_place(before)
-    digamma_in_place(after)
-    return after - before[at]
+    return each(DIGAMMA, before[at] + counts) - each(DIGAMMA, before)[at]
+
+
+def inverse_digamma(wanted: np.ndarray, low: np.ndarray | float, high: np.ndarray | float) -> np.ndarray:
+    """By bisection between `low` and `high`, rounded to float32, in which the kernels hold priors."""
+    for _step in range(30):
+        middle = np.sqrt(low * high)
+        above = each(DIGAMMA, middle) > wanted
+        low, high = np.where(above, low, middle), np.where(above, middle, high)
+    return np.asarray(low, np.float32).astype(np.float64)
 
 
 def learn_alpha(alpha: np.ndarray, passage_topic: np.ndarray, lengths: np.ndarray) -> np.ndarray:

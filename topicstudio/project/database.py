@@ -15,7 +15,7 @@ PRAGMA page_size = 16384;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 BEGIN;
-CREATE TABLE collection (name TEXT NOT NULL, fingerprint TEXT NOT NULL, sources TEXT NOT NULL);
+CREATE TABLE collection (name TEXT NOT NULL, fingerprint TEXT NOT NULL, sources TEXT NOT NULL, recipe TEXT NOT NULL);
 CREATE TABLE documents (
     position INTEGER PRIMARY KEY, id TEXT NOT NULL, title TEXT NOT NULL, labels TEXT NOT NULL, date TEXT NOT NULL,
     metadata TEXT NOT NULL, set_aside TEXT);
@@ -24,15 +24,14 @@ CREATE TABLE records (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, fields TEXT NO
 CREATE TABLE chunks (
     record INTEGER NOT NULL REFERENCES records, field TEXT NOT NULL, part INTEGER NOT NULL, data BLOB NOT NULL,
     PRIMARY KEY (record, field, part));
-CREATE TABLE recipes (id INTEGER PRIMARY KEY, recipe TEXT NOT NULL);
 CREATE TABLE runs (
     number INTEGER PRIMARY KEY, parent INTEGER REFERENCES runs, version TEXT NOT NULL, settings TEXT NOT NULL,
-    iterations INTEGER NOT NULL, ending TEXT NOT NULL, recipe INTEGER NOT NULL REFERENCES recipes,
+    iterations INTEGER NOT NULL, ending TEXT NOT NULL,
     corpus INTEGER NOT NULL REFERENCES records, fit INTEGER NOT NULL REFERENCES records,
     state INTEGER NOT NULL REFERENCES records);
 CREATE TABLE topics (
     run INTEGER NOT NULL REFERENCES runs, number INTEGER NOT NULL, column_in_state INTEGER NOT NULL,
-    name TEXT NOT NULL, note TEXT NOT NULL, PRIMARY KEY (run, number));
+    name TEXT NOT NULL, note TEXT NOT NULL, class TEXT NOT NULL, PRIMARY KEY (run, number));
 COMMIT;
 """
 

@@ -1,5 +1,6 @@
 """Dictionaries of JSON values and arrays, stored without pickle."""
 
+import dataclasses
 import json
 import sqlite3
 from typing import Any
@@ -38,6 +39,21 @@ def read_record(connection: sqlite3.Connection, record: int) -> dict[str, Any]:
             data += chunk
         fields[name] = np.frombuffer(data, dtype).reshape(shape)
     return fields
+
+
+def delete_records(connection: sqlite3.Connection, kind: str) -> None:
+    connection.execute("DELETE FROM chunks WHERE record IN (SELECT id FROM records WHERE kind = ?)", (kind,))
+    connection.execute("DELETE FROM records WHERE kind = ?", (kind,))
+
+
+def fields_of(value: Any, *omitted: str) -> dict[str, Any]:
+    """Like `asdict`, but shallow, so that no array is copied."""
+    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value) if field.name not in omitted}
+
+
+def from_json(kind: type, values: dict[str, Any]) -> Any:
+    """A dataclass whose sequences are tuples."""
+    return kind(**{name: tuple(value) if isinstance(value, list) else value for name, value in values.items()})
 
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode

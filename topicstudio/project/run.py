@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from topicstudio.analysis.documents import document_topics
+from topicstudio.analysis.labels import class_shares
 from topicstudio.analysis.palette import topic_colour
 from topicstudio.analysis.topics import top_words
 from topicstudio.models.fit import Fit, Settings
@@ -17,14 +18,19 @@ class Topic:
     number: int
     name: str
     note: str = ""
+    class_name: str = ""  # in a labelled model
 
     @property
     def colour(self) -> str:
         return topic_colour(self.number)
 
     @property
+    def title(self) -> str:
+        return f"{self.class_name}: {self.name}" if self.class_name else self.name
+
+    @property
     def label(self) -> str:
-        return f"{self.number}  {self.name}"
+        return f"{self.number}  {self.title}"
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,7 @@ class RunEntry:
     """A run as listed, without its arrays."""
 
     number: int
+    parent: int | None
     settings: Settings
     iterations: int
     ending: str
@@ -53,6 +60,23 @@ class Run:
     @cached_property
     def document_topics(self) -> np.ndarray:
         return document_topics(self.corpus, self.fit)
+
+    @cached_property
+    def classes(self) -> list[str]:
+        """A labelled model's, in its own order."""
+        return sorted({topic.class_name for topic in self.topics} - {""})
+
+    def allocation(self, document: int) -> np.ndarray:
+        return class_shares(self.document_topics[document : document + 1], self.fit)[0]
+
+    def predicted_label(self, document: int) -> str:
+        """For a labelled document, that is one of its own labels."""
+        return self.classes[self.allocation(document).argmax()] if self.corpus.document_tokens[document] else ""
+
+    def computed(self) -> "Run":
+        """With its cached numbers ready, so that the window need not wait for them."""
+        self.document_topics  # noqa: B018
+        return self
 
     def with_topics(self, topics: tuple[Topic, ...]) -> "Run":
         """Renamed, with the numbers that are already computed."""

@@ -1,9 +1,14 @@
 """How a run was made, in sentences that can go into a paper."""
 
+import numpy as np
+
+from topicstudio.analysis.clusters import Clustering
+from topicstudio.analysis.documents import main_topics
 from topicstudio.corpus.documents import Source
 from topicstudio.messages import N_, _, ngettext
 from topicstudio.models.catalogue import MODELS
 from topicstudio.project.run import Run, RunEntry
+from topicstudio.project.view import View
 from topicstudio.text.chinese import has_chinese
 from topicstudio.text.corpus import Corpus
 
@@ -25,20 +30,37 @@ def describe_run(run: RunEntry) -> str:
     name = _(
         "Run {run}: {model}, K = {topics}, seed {seed}",
         run=run.number,
-        model=MODELS[settings.model].name,
+        model=_(MODELS[settings.model].name),
         topics=settings.topics,
         seed=settings.seed,
     )
+    name = _("{name}, from run {parent}", name=name, parent=run.parent) if run.parent else name
     return _("{name} (stopped)", name=name) if run.ending == "stopped" else name
 
 
 def describe_size(corpus: Corpus) -> str:
-    return ngettext(
-        "{n} document, {words:,} words, {distinct:,} distinct",
-        "{n} documents, {words:,} words, {distinct:,} distinct",
-        corpus.modelled_documents,
-        words=len(corpus.passages.words),
+    return _(
+        "{documents}, {words}, {distinct:,} distinct",
+        documents=ngettext("{n} document", "{n} documents", corpus.modelled_documents),
+        words=ngettext("{n} word", "{n} words", len(corpus.passages.words)),
         distinct=len(corpus.vocabulary),
+    )
+
+
+def describe_decision(classes: list[str], allocation: np.ndarray, words: list[str]) -> str:
+    shares = ", ".join(f"{classes[index]} {allocation[index]:.0%}" for index in main_topics(allocation)[:3])
+    decided = "\n" + _("Decided by: {words}", words=", ".join(words)) if words else ""
+    return _("Predicted: {shares}", shares=shares) + decided
+
+
+def describe_new_documents(view: View) -> str:
+    assert view.unknown_shares is not None
+    shares = view.unknown_shares[[not document.set_aside for document in view.documents]]
+    return ngettext(
+        "{n} new document; {unknown:.0%} of its words are unknown to the model",
+        "{n} new documents; on average, {unknown:.0%} of their words are unknown to the model",
+        len(view.documents),
+        unknown=shares.mean(),
     )
 
 
@@ -98,10 +120,12 @@ def describe_model(run: Run) -> str:
     model = _(
         "The model is {method}, with K = {topics} and seed {seed}, in Topic Studio {version}.",
         method=_(MODELS[settings.model].method),
-        topics=settings.topics,
+        topics=_("{topics} for each class", topics=settings.topics) if run.classes else settings.topics,
         seed=settings.seed,
         version=run.version,
     )
+    if not MODELS[settings.model].takes_priors:
+        return f"{model} {describe_ending(run)}"
     if settings.optimise_priors:
         priors = _(
             "The priors were optimised: the α values sum to {alpha:.3g}, and β is {beta:.3g}.",
@@ -111,3 +135,10 @@ def describe_model(run: Run) -> str:
     else:
         priors = _("The priors were fixed at α = {alpha:.3g} and β = {beta:.3g}.", alpha=fit.alpha[0], beta=fit.beta)
     return f"{model} {priors} {describe_ending(run)}"
+
+
+def describe_clustering(clustering: Clustering) -> str:
+    method = _("Documents are grouped by k-means on the square roots of their topic shares.")
+    if clustering.nmi is None:
+        return method
+    return f"{method} " + _("Agreement with the labels (NMI, from 0 to 1) is {nmi:.2f}.", nmi=clustering.nmi)

@@ -41,6 +41,7 @@ class Curve:
     y_label: str
     x: Sequence[float]
     y: Sequence[float]
+    level: tuple[str, float]  # a named horizontal line
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,18 @@
 """Tokens and a recipe to what a model sees."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from topicstudio.messages import InputError, _
 from topicstudio.text.recipe import Recipe, automatic_chunk_words, automatic_max_share, automatic_min_passages
-from topicstudio.text.stopwords import as_tokens, built_in_stop_words, is_noise
+from topicstudio.text.stopwords import content_test
 from topicstudio.text.tokens import Tokens
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,17 @@ class Passages:
     words: np.ndarray  # int32
     starts: np.ndarray  # int64
     n_words: int
+    weights: np.ndarray | None = None  # how much each token counts; None: once
+    labels: np.ndarray | None = None  # (passages, classes), true where a passage has the label
+
+    def counts(self) -> "sparse.csr_array":
+        """(passages, words)"""
+        from scipy import sparse
+
+        weights = np.ones(len(self.words), np.float32) if self.weights is None else self.weights
+        counts = sparse.csr_array((weights, self.words, self.starts), (len(self), self.n_words), copy=True)
+        counts.sum_duplicates()
+        return counts
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -77,21 +92,46 @@ def build_corpus(tokens: Tokens, recipe: Recipe) -> Corpus:
     kept = _keep(tokens.words, recipe, limits, frequent, shares <= limits.max_share)
 
     counts = np.bincount(tokens.ids, minlength=len(tokens.words))
+    # Ties go by spelling: the order of `tokens.words` may come from documents that are not in this corpus.
+    kept = np.array(sorted(kept.tolist(), key=tokens.words.__getitem__))
     kept = kept[np.argsort(-counts[kept], kind="stable")]
     new_ids = np.full(len(tokens.words), -1, np.int32)
     new_ids[kept] = np.arange(len(kept))
-    words = new_ids[tokens.ids]
-    sizes = np.add.reduceat(words >= 0, starts[:-1], dtype=np.int64)
+    vocabulary = [tokens.words[word] for word in kept.tolist()]
     return Corpus(
         recipe,
         limits,
-        vocabulary=[tokens.words[word] for word in kept.tolist()],
-        word_counts=counts[kept],
-        word_documents=in_documents[kept],
-        passages=Passages(words[words >= 0], np.r_[0, sizes[sizes > 0].cumsum()], len(kept)),
-        owners=owners[sizes > 0],
-        document_tokens=np.bincount(owners, sizes, len(lengths)).astype(np.int64),
+        vocabulary,
+        counts[kept],
+        in_documents[kept],
+        *_encode(tokens, new_ids, len(kept), owners, starts),
     )
+
+
+def apply_corpus(corpus: Corpus, tokens: Tokens) -> Corpus:
+    """Other documents, in this corpus's vocabulary and with its passage length."""
+    new_ids = np.array([corpus.word_ids.get(word, -1) for word in tokens.words], np.int32)
+    split = _split(tokens.starts, corpus.limits.chunk_words)
+    passages, owners, document_tokens = _encode(tokens, new_ids, len(corpus.vocabulary), *split)
+    return replace(corpus, passages=passages, owners=owners, document_tokens=document_tokens)
+
+
+def unknown_shares(applied: Corpus, tokens: Tokens) -> np.ndarray:
+    """For each document, the share of its words, stop words aside, that the vocabulary lacks."""
+    is_content = content_test(applied.recipe.stop_words)
+    unknown = np.array([word not in applied.word_ids and is_content(word) for word in tokens.words], np.bool_)
+    counts = np.diff(np.r_[0, unknown[tokens.ids].cumsum()][tokens.starts])
+    return counts / np.maximum(counts + applied.document_tokens, 1)
+
+
+def _encode(
+    tokens: Tokens, new_ids: np.ndarray, n_words: int, owners: np.ndarray, starts: np.ndarray
+) -> tuple[Passages, np.ndarray, np.ndarray]:
+    """The passages that keep a word, their documents, and each document's tokens. An id of -1 drops a word."""
+    words = new_ids[tokens.ids]
+    sizes = np.add.reduceat(words >= 0, starts[:-1], dtype=np.int64)
+    passages = Passages(words[words >= 0], np.r_[0, sizes[sizes > 0].cumsum()], n_words)
+    return passages, owners[sizes > 0], np.bincount(owners, sizes, len(tokens.starts) - 1).astype(np.int64)
 
 
 def _split(starts: np.ndarray, chunk_words: int) -> tuple[np.ndarray, np.ndarray]:
@@ -114,11 +154,7 @@ def _spread(tokens: Tokens, starts: np.ndarray) -> np.ndarray:
 
 def _keep(words: list[str], recipe: Recipe, limits: Limits, frequent: np.ndarray, telling: np.ndarray) -> np.ndarray:
     """The ids of the words that pass every filter, or an error that names the filter that took the last of them."""
-    stop_words = built_in_stop_words() | as_tokens(recipe.stop_words)
-
-    def is_content(word: str) -> bool:
-        return word not in stop_words and not is_noise(word)
-
+    is_content = content_test(recipe.stop_words)
     kept = np.array([word for word in np.flatnonzero(frequent).tolist() if is_content(words[word])], np.int64)
     if telling[kept].any():
         return kept[telling[kept]]

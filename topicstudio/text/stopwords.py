@@ -1,7 +1,7 @@
 """Words that say nothing about a subject."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 from topicstudio.messages import RESOURCES
@@ -23,9 +23,11 @@ def built_in_stop_words() -> frozenset[str]:
     return frozenset(" ".join(own).split()) | stopwordsiso.stopwords("zh")
 
 
-def as_tokens(words: Iterable[str]) -> frozenset[str]:
-    """Words that a user typed, in the form that tokens have."""
-    return frozenset(normalise(chinese.simplify(word) if chinese.has_chinese(word) else word) for word in words)
+def content_test(more_stop_words: Iterable[str]) -> Callable[[str], bool]:
+    """Tells whether a token may be modelled. The user's words are brought into the form that tokens have."""
+    typed = {normalise(chinese.simplify(word) if chinese.has_chinese(word) else word) for word in more_stop_words}
+    stop_words = built_in_stop_words() | typed
+    return lambda word: word not in stop_words and not is_noise(word)
 
 
 def is_noise(word: str) -> bool:

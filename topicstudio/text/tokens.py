@@ -26,6 +26,12 @@ class Tokens:
     ids: np.ndarray
     starts: np.ndarray
 
+    def of(self, documents: np.ndarray) -> "Tokens":
+        """Some of the documents, given in ascending order."""
+        lengths, chosen = np.diff(self.starts), np.zeros(len(self.starts) - 1, np.bool_)
+        chosen[documents] = True
+        return Tokens(self.words, self.ids[np.repeat(chosen, lengths)], np.r_[0, lengths[chosen].cumsum()])
+
 
 class Trace(NamedTuple):
     """Token `i` of one text is `words[ids[i]]`, and was written as `text[starts[i]:ends[i]]`."""

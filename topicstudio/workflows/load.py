@@ -41,7 +41,7 @@ def prepare(inputs: Inputs, recipe: Recipe, threads: int | None = None) -> Steps
     try:
         return Prepared(collection, tokens, build_corpus(tokens, recipe))
     except InputError as error:
-        raise InputError(f"{collection.name}: {error}") from error
+        raise InputError(f"“{collection.name}”: {error}") from error
 
 
 def create_study(path: Path, prepared: Prepared) -> Steps[Study]:
@@ -57,7 +57,8 @@ def open_study(path: Path) -> Study:
     return Study(project, project.name(), project.documents(), project.sources(), corpus, tuple(project.runs()))
 
 
-def change_recipe(study: Study, recipe: Recipe) -> Study:
+def change_recipe(study: Study, recipe: Recipe) -> Steps[Study]:
+    yield Stage(_("Filtering words"))
     corpus = build_corpus(study.project.tokens(), recipe)
     study.project.set_recipe(recipe)
     return replace(study, corpus=corpus)

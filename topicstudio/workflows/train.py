@@ -5,15 +5,16 @@ from pathlib import Path
 
 from topicstudio import __version__
 from topicstudio.analysis.topics import default_name
+from topicstudio.corpus.documents import Document
 from topicstudio.files import check_writable
 from topicstudio.messages import InputError, _
-from topicstudio.models.catalogue import compile_kernels, train
+from topicstudio.models.catalogue import compile_kernels, model_named, train
 from topicstudio.models.fit import Settings
 from topicstudio.project.run import Run, Topic
 from topicstudio.project.store import Project
-from topicstudio.project.study import Study
+from topicstudio.project.study import Study, modelled_labels
 from topicstudio.steps import Stage, Steps, finish
-from topicstudio.text.corpus import Corpus, build_corpus
+from topicstudio.text.corpus import Corpus, Passages, build_corpus
 from topicstudio.text.recipe import Recipe
 from topicstudio.text.tokens import tokenise
 from topicstudio.workflows.load import Inputs, create_study, prepare
@@ -25,27 +26,41 @@ def warm_up(settings: Settings) -> None:
     compile_kernels(settings)
 
 
-def train_run(project: Project, corpus: Corpus, settings: Settings, threads: int | None = None) -> Steps[Run]:
-    fit = yield from train(corpus.passages, settings, threads)
+def _material(documents: list[Document], corpus: Corpus, settings: Settings) -> tuple[Passages, list[str]]:
+    """What the model is given, and the names of its classes if it has any."""
+    if not model_named(settings.model).needs_labels:
+        return corpus.passages, []
+    labels = modelled_labels(documents, corpus)
+    return labels.attached(corpus), labels.classes
+
+
+def train_run(study: Study, settings: Settings, threads: int | None = None) -> Steps[Run]:
+    corpus = study.corpus
+    passages, classes = _material(study.documents, corpus, settings)
+    fit = yield from train(passages, settings, threads)
     yield Stage(_("Saving the run"))
     order = fit.by_falling_share()
     fit = fit.reordered(order)
-    topics = tuple(Topic(index + 1, default_name(corpus, fit, index)) for index in range(len(order)))
-    return project.add_run(Run(0, None, __version__, settings, corpus, fit, order, topics))
+    owners = [""] * len(order) if fit.topic_classes is None else [classes[owner] for owner in fit.topic_classes]
+    topics = tuple(
+        Topic(index + 1, default_name(corpus, fit, index), class_name=owner) for index, owner in enumerate(owners)
+    )
+    return study.project.add_run(Run(0, None, __version__, settings, corpus, fit, order, topics))
 
 
-def continue_run(project: Project, parent: Run, threads: int | None = None) -> Steps[Run]:
+def continue_run(study: Study, parent: Run, threads: int | None = None) -> Steps[Run]:
     """A new run, whose topics keep their numbers, and any names that the user gave them."""
     corpus = parent.corpus
-    fit = (yield from train(corpus.passages, parent.settings, threads, parent.fit)).reordered(parent.order)
+    passages, _classes = _material(study.documents, corpus, parent.settings)
+    fit = (yield from train(passages, parent.settings, threads, parent.fit)).reordered(parent.order)
     yield Stage(_("Saving the run"))
     topics = tuple(
         replace(topic, name=default_name(corpus, fit, index))
         if topic.name == default_name(corpus, parent.fit, index)
         else topic
-        for index, topic in enumerate(parent.topics)
+        for index, topic in enumerate(study.project.topics(parent.number))  # they may have been renamed meanwhile
     )
-    return project.add_run(replace(parent, parent=parent.number, version=__version__, fit=fit, topics=topics))
+    return study.project.add_run(replace(parent, parent=parent.number, version=__version__, fit=fit, topics=topics))
 
 
 def study_for_training(
@@ -56,9 +71,10 @@ def study_for_training(
     existing = Project(output) if output.exists() else None
     runs = tuple(existing.runs()) if existing else ()
     prepared = yield from prepare(inputs, recipe, threads)
-    settings.check_size(prepared.corpus.passages)
+    settings.check_size(_material(prepared.collection.documents, prepared.corpus, settings)[0])
     if not existing:
         return (yield from create_study(output, prepared))
     if not existing.holds(prepared.collection):
         raise InputError(_("{name} holds other documents. Choose a new name for this project.", name=output.name))
+    existing.set_recipe(recipe)
     return Study(existing, existing.name(), prepared.collection.documents, existing.sources(), prepared.corpus, runs)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from topicstudio.corpus.documents import ReadingOptions, Source
 from topicstudio.gui.session import Session
-from topicstudio.gui.widgets.basics import STRETCH, button, card, column, field, label, panel, row
+from topicstudio.gui.widgets.basics import STRETCH, button, card, choice, column, field, label, panel, row
 from topicstudio.gui.widgets.table import Column, Table
 from topicstudio.messages import _
 from topicstudio.report.build import corpus_facts
@@ -22,9 +22,7 @@ class CorpusPage(QWidget):
         self._session = session
         self._facts = [(label(role="caption"), label(role="figure")) for _fact in range(5)]
         self.notes = label(wrap=True)
-        self.roles = {role: QComboBox(minimumContentsLength=6) for role in ROLES}
-        for box in self.roles.values():
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.roles = {role: choice(_(name), 6) for role, name in ROLES.items()}
         self.encoding = QComboBox()
         self.encoding.addItem(_("Automatic"), None)
         for encoding in ENCODINGS:
@@ -54,7 +52,6 @@ class CorpusPage(QWidget):
 
     def _show_study(self) -> None:
         study = self._session.study
-        assert study
         for (caption, figure), (name, value) in zip(self._facts, corpus_facts(study.corpus).figures, strict=True):
             caption.setText(name)
             figure.setText(f"{value:,}")
@@ -63,7 +60,7 @@ class CorpusPage(QWidget):
             set_aside,
             [
                 Column(_("Document"), lambda position: study.documents[position].id, 260),
-                Column(_("Reason"), lambda position: str(study.reason(study.corpus, position))),
+                Column(_("Reason"), lambda position: str(study.view().reason(position))),
             ],
         )
         self.ledger.setVisible(len(set_aside) > 0)
@@ -71,7 +68,6 @@ class CorpusPage(QWidget):
 
     def _show_choices(self) -> None:
         study, inputs = self._session.study, self._session.inputs
-        assert study
         notes = describe_reading(study.sources)[:SHOWN_NOTES]
         sample = _("The State of the Union addresses, from the American Presidency Project.")
         self.notes.setText(

@@ -20,9 +20,13 @@ class StartPage(QWidget):
     def __init__(self, session: Session, chooser: FileChooser) -> None:
         super().__init__()
         self.sample = button(_("Try the State of the Union addresses"), lambda: session.read(Inputs()), "link")
+        title = label(_("Drop your texts here"), "hero")
+        session.runner.changed.connect(
+            lambda: title.setText(_("Reading…") if "open" in session.runner.jobs else _("Drop your texts here"))
+        )
         lines = (
             logo(56),
-            label(_("Drop your texts here"), "hero"),
+            title,
             label(_("A folder of text files, a CSV table or JSON Lines, in English or Chinese."), "soft"),
         )
         for line in lines:

@@ -2,17 +2,18 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QRect, Signal
+from PySide6.QtGui import QKeySequence, QPainter, QShortcut
 from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
 from topicstudio.gui.session import Session
-from topicstudio.gui.widgets.basics import STRETCH, button, card, column, label, panel, row
+from topicstudio.gui.widgets.basics import STRETCH, button, card, column, label, needs, panel, row
 from topicstudio.gui.widgets.cells import draw_bar, draw_chip, draw_text
 from topicstudio.gui.widgets.prose import Quotes
 from topicstudio.gui.widgets.table import Column, Table
 from topicstudio.messages import _
 from topicstudio.project.run import Run
+from topicstudio.report.evidence import quotes as best_quotes
 from topicstudio.report.model import Quote
 
 SHOWN_WORDS = 40
@@ -43,31 +44,24 @@ class TopicsPage(QStackedWidget):
             row(self.number, (self.name, 1), self.share, spacing=6),
             (row((self.words, 4), (passages, 5), spacing=22), 1),
         )
-        need = label(_("There are no topics yet."), "title")
-        need.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.addWidget(
-            card(
-                STRETCH,
-                need,
-                row(STRETCH, button(_("Go to Train"), self.training_wanted.emit, "link"), STRETCH),
-                STRETCH,
-            )
+            needs(_("There are no topics yet."), button(_("Go to Train"), self.training_wanted.emit, "link"))
         )
         self.addWidget(panel(row((card(self.list, margin=6), 4), (detail, 7), spacing=12)))
         self.list.selected.connect(self._show_topic)
         self.name.editingFinished.connect(self._rename)
         self.quotes.opened.connect(self.quote_opened)
         session.run_changed.connect(self._show_run)
-        session.topics_renamed.connect(self.list.viewport().update)
+        session.view_updated.connect(self.list.viewport().update)
+        session.run_leaving.connect(self.name.clearFocus)
+        QShortcut(QKeySequence("F2"), self, self._edit_name)
 
     @property
     def _run(self) -> Run:
-        assert self._session.run
-        return self._session.run
+        return self._session.view.trained
 
     def _show_run(self) -> None:
         run = self._session.run
-        self.name.setModified(False)  # half a name typed for the last run's topic is not for this one's
         self.setCurrentIndex(run is not None)
         self.list.show_items(
             len(run.topics) if run else 0, [Column(_("Topic"), self._describe, paint=self._paint_topic)]
@@ -81,7 +75,7 @@ class TopicsPage(QStackedWidget):
         topic, shares = self._run.topics[index], self._run.fit.shares
         upper, lower = area.adjusted(0, 4, 0, -24), area.adjusted(0, 27, 0, -4)
         beside = draw_chip(painter, upper, topic)
-        draw_text(painter, beside.adjusted(0, 0, -96, 0), topic.name, bold=True)
+        draw_text(painter, beside.adjusted(0, 0, -96, 0), topic.title, bold=True)
         draw_bar(
             painter,
             upper.adjusted(upper.width() - 90, 0, 0, 0),
@@ -97,7 +91,8 @@ class TopicsPage(QStackedWidget):
         self.number.setText(f"{topic.number}")
         self.name.setText(topic.name)
         self.name.setCursorPosition(0)
-        self.share.setText(_("{share:.1%} of all words", share=self._run.fit.shares[index]))
+        share = _("{share:.1%} of all words", share=self._run.fit.shares[index])
+        self.share.setText(f"{topic.class_name[:40]}  ·  {share}" if topic.class_name else share)
 
         def probability(rank: int) -> str:
             return f"{words[rank][1]:.3f}"
@@ -114,9 +109,12 @@ class TopicsPage(QStackedWidget):
             ],
         )
         self.quotes.show_quotes([], topic.colour)
-        assert self._session.evidence
-        work = partial(self._session.evidence.quotes, index, SHOWN_QUOTES)
+        work = partial(best_quotes, self._session.view, index, SHOWN_QUOTES)
         self._session.runner.start("quotes", work, lambda quotes: self.quotes.show_quotes(quotes, topic.colour))
+
+    def _edit_name(self) -> None:
+        self.name.setFocus()
+        self.name.selectAll()
 
     def _rename(self) -> None:
         name = " ".join(self.name.text().split())

@@ -13,8 +13,11 @@ from topicstudio.gui.widgets.plot import TracePlot
 from topicstudio.gui.widgets.settings_form import SettingsForm
 from topicstudio.gui.widgets.table import Column, Table
 from topicstudio.messages import InputError, _, ngettext
-from topicstudio.models.fit import LIVE_WORDS, Snapshot, default_topics
+from topicstudio.models.catalogue import MODELS, default_topics
+from topicstudio.models.fit import LIVE_WORDS, Snapshot
 from topicstudio.report.methods import describe_ending, describe_reading, describe_size
+
+CLASS_WIDTH = 130
 
 
 class TrainPage(QWidget):
@@ -26,7 +29,8 @@ class TrainPage(QWidget):
         super().__init__()
         self._session = session
         self._live: Snapshot | None = None  # while training; otherwise the page shows the session's run
-        self._vocabulary: list[str] = []
+        self._vocabulary: list[str] = []  # these two are of the training under way
+        self._model = "lda"
         self.train = button(_("Train"), self._train, "primary")
         self.continue_ = button(_("Continue"), self._continue)
         self.continue_.setToolTip(
@@ -35,9 +39,10 @@ class TrainPage(QWidget):
         self.form = SettingsForm(self.train, self.continue_)
         self.plot, self.topics, self.outcome = TracePlot(), Table(_("Top words"), header=False), Line("caption")
         self.read = button(_("Read the topics"), lambda: self.topic_opened.emit(0), "link")
+        self._objective = label(role="heading")
         self._results = panel(
             row(
-                (card(label(_("Log-likelihood per word"), "heading"), (self.plot, 1), self.outcome), 4),
+                (card(self._objective, (self.plot, 1), self.outcome), 4),
                 (card(row(label(_("Top words"), "heading"), STRETCH, self.read), (self.topics, 1)), 5),
                 spacing=12,
             )
@@ -47,8 +52,11 @@ class TrainPage(QWidget):
         self._views.addWidget(self._results)
         self.setLayout(column(card(self.form), (self._views, 1), spacing=12))
         self.form.topics.valueChanged.connect(self._compile_ahead)
+        self.form.model.activated.connect(self._choose_model)
+        for box in (self.form.topics, self.form.iterations, self.form.seed):
+            box.entered.connect(self.train.click)
         self.topics.opened.connect(lambda topic: None if self._live else self.topic_opened.emit(topic))
-        session.opened.connect(self._suggest_topics)
+        session.opened.connect(self._reset_form)
         session.study_changed.connect(self._show_study)
         session.run_changed.connect(self._show_run)
         session.runner.changed.connect(self._follow)
@@ -63,35 +71,44 @@ class TrainPage(QWidget):
         return card(STRETCH, *lines, row(STRETCH, self.set_aside, STRETCH), STRETCH)
 
     def _train(self) -> None:
-        assert self._session.study
         self.started.emit()
         try:
             settings = self.form.settings()
         except InputError as error:
             self._session.runner.failed.emit(error)
         else:
-            self._vocabulary = self._session.study.corpus.vocabulary
+            self._vocabulary, self._model = self._session.study.corpus.vocabulary, settings.model
             self._session.train(settings)
 
     def _continue(self) -> None:
         assert self._session.run
         self.started.emit()
-        self._vocabulary = self._session.run.corpus.vocabulary
+        self._vocabulary, self._model = self._session.run.corpus.vocabulary, self._session.run.settings.model
         self._session.continue_training()
 
     def _compile_ahead(self) -> None:
         with suppress(InputError):  # said when Train is pressed
             self._session.warm_up(self.form.settings())
 
-    def _suggest_topics(self) -> None:
-        study, run = self._session.study, self._session.run
-        assert study
-        self.form.topics.setValue(run.settings.topics if run else default_topics(study.corpus.passages))
+    def _choose_model(self) -> None:
+        """The number of topics carries over, unless it now means something else."""
+        model = self.form.model.currentData()
+        if MODELS[model].needs_labels != self._per_class:
+            self._suggest_topics(model)
+        self._compile_ahead()
+
+    def _suggest_topics(self, model: str, topics: int = 0) -> None:
+        self._per_class = MODELS[model].needs_labels
+        self.form.model.setCurrentIndex(self.form.model.findData(model))
+        self.form.topics.setValue(topics or default_topics(model, self._session.study.corpus.passages))
+
+    def _reset_form(self) -> None:
+        run = self._session.run
+        self._suggest_topics(*((run.settings.model, run.settings.topics) if run else ("lda", 0)))
         self.train.setFocus()
 
     def _show_study(self) -> None:
         study = self._session.study
-        assert study
         self.size_line.setText(describe_size(study.corpus))
         self.reading.setText("\n".join(describe_reading(study.sources)[:2]))
         self.reading.setVisible(bool(self.reading.text()))
@@ -114,7 +131,7 @@ class TrainPage(QWidget):
             self.plot.show_trace(snapshot.trace, snapshot.expected_iterations)
             self.topics.viewport().update()
             if not earlier:
-                self._show_results(len(snapshot.top_words), _("Training…"))
+                self._show_results(self._model, len(snapshot.top_words), "")
 
     def _show_run(self) -> None:
         if self._session.training:
@@ -123,12 +140,13 @@ class TrainPage(QWidget):
         self.continue_.setVisible(run is not None)
         if run:
             self.plot.show_trace(run.fit.trace, run.fit.iterations)
-            self._show_results(len(run.topics), describe_ending(run))
+            self._show_results(run.settings.model, len(run.topics), describe_ending(run))
         else:
             self.topics.show_items(0)
             self._views.setCurrentIndex(0)
 
-    def _show_results(self, topics: int, outcome: str) -> None:
+    def _show_results(self, model: str, topics: int, outcome: str) -> None:
+        self._objective.setText(_(MODELS[model].objective))
         self.topics.show_items(topics, [Column(_("Top words"), self._words, paint=self._paint_topic)])
         self.outcome.setText(outcome)
         self.read.setVisible(not self._live)
@@ -143,8 +161,9 @@ class TrainPage(QWidget):
 
     def _paint_topic(self, painter: QPainter, area: QRect, topic: int) -> None:
         numbered = self._session.continued if self._live else self._session.run  # numbers come when a run first ends
-        draw_text(
-            painter,
-            draw_chip(painter, area, numbered.topics[topic] if numbered else None),
-            self._words(topic).replace(" ", "  "),
-        )
+        named = numbered.topics[topic] if numbered else None
+        area = draw_chip(painter, area, named)
+        if named and named.class_name:
+            draw_text(painter, area.adjusted(0, 0, CLASS_WIDTH - area.width() - 8, 0), named.class_name, bold=True)
+            area.setLeft(area.left() + CLASS_WIDTH)
+        draw_text(painter, area, self._words(topic).replace(" ", "  "))

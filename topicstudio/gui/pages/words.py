@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from topicstudio.gui.session import Session
-from topicstudio.gui.widgets.basics import button, card, field, label, number_box, row
+from topicstudio.gui.widgets.basics import NumberBox, button, card, field, label, row
 from topicstudio.gui.widgets.cells import RIGHT
 from topicstudio.gui.widgets.table import Column, Table
 from topicstudio.messages import _
@@ -18,9 +18,9 @@ class WordsPage(QWidget):
         self._session = session
         self._shown: Corpus | None = None
         automatic = _("Automatic")
-        self.min_documents = number_box(0, 10**6, _("Rarer words are dropped."), automatic)
-        self.max_share = number_box(0, 100, _("More common words are dropped."), automatic, "%")
-        self.chunk_words = number_box(
+        self.min_documents = NumberBox(0, 10**6, _("Rarer words are dropped."), automatic)
+        self.max_share = NumberBox(0, 100, _("More common words are dropped."), automatic, "%")
+        self.chunk_words = NumberBox(
             -1, 10**6, _("Long documents are split into passages of this many words; 0 keeps them whole."), automatic
         )
         self.stop_words = QPlainTextEdit(
@@ -42,10 +42,11 @@ class WordsPage(QWidget):
                 recipe, (card(label(_("Vocabulary"), "heading"), self.description, (self.vocabulary, 1)), 1), spacing=12
             )
         )
+        for box in (self.min_documents, self.max_share, self.chunk_words):
+            box.entered.connect(self.apply.click)
         session.study_changed.connect(self._show_corpus)
 
     def _show_corpus(self) -> None:
-        assert self._session.study
         corpus = self._session.study.corpus
         if corpus is self._shown:
             return  # keep what the user is typing

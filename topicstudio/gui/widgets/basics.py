@@ -3,9 +3,19 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QSizePolicy, QSpinBox, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSizePolicy,
+    QSpinBox,
+    QWidget,
+)
 
 from topicstudio.gui.theme import icon
 
@@ -53,11 +63,36 @@ def button(text: str, action: Callable[[], object] | None = None, role: str = ""
     return result
 
 
-def number_box(lowest: int, highest: int, tip: str, lowest_means: str = "", suffix: str = "") -> QSpinBox:
-    box = QSpinBox(minimum=lowest, maximum=highest, suffix=suffix)
-    box.setSpecialValueText(lowest_means)
-    box.setToolTip(tip)
+class NumberBox(QSpinBox):
+    entered = Signal()
+
+    def __init__(self, lowest: int, highest: int, tip: str, lowest_means: str = "", suffix: str = "") -> None:
+        super().__init__(minimum=lowest, maximum=highest, suffix=suffix)
+        self.setSpecialValueText(lowest_means)
+        self.setToolTip(tip)
+        self.setMinimumWidth(80)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text().isdigit() and self.text() == self.specialValueText():
+            self.selectAll()  # or the digit would go into the middle of a word, and be refused
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.entered.emit()
+
+
+def choice(name: str, characters: int) -> QComboBox:
+    """A list whose width does not follow the user's text."""
+    box = QComboBox(minimumContentsLength=characters, maxVisibleItems=20)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setAccessibleName(name)
     return box
+
+
+def needs(text: str, *actions: QWidget) -> QFrame:
+    """For a page that has nothing to show yet."""
+    message = label(text, "soft", wrap=True)
+    message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return card(STRETCH, row(STRETCH, (message, 2), STRETCH), row(STRETCH, *actions, STRETCH), STRETCH)
 
 
 def field(name: str, editor: QWidget) -> QLayout:

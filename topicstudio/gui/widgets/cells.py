@@ -47,7 +47,7 @@ def draw_chip(painter: QPainter, area: QRect, topic: Topic | None) -> QRect:
 
 def draw_bar(painter: QPainter, area: QRect, fraction: float, colour: str, text: str) -> None:
     """A bar with its value to the right."""
-    track = _strip(area.adjusted(0, 0, -painter.fontMetrics().horizontalAdvance("00.0%  "), 0), 8)
+    track = _strip(area.adjusted(0, 0, -painter.fontMetrics().horizontalAdvance("100.0%  "), 0), 8)
     track.setWidth(max(track.width() * fraction, 2))
     _fill(painter, track, QColor(colour), 3)
     draw_text(painter, area, text, RIGHT, soft=True)

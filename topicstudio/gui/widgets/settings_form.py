@@ -1,10 +1,11 @@
-"""The number of topics, with the rest of a model's settings folded away."""
+"""The model and the number of topics, with the rest of the settings folded away."""
 
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
 
 from topicstudio.gui.theme import icon
-from topicstudio.gui.widgets.basics import STRETCH, button, column, field, label, number_box, panel, row
+from topicstudio.gui.widgets.basics import STRETCH, Line, NumberBox, button, column, field, label, panel, row
 from topicstudio.messages import _
+from topicstudio.models.catalogue import MODELS
 from topicstudio.models.fit import Settings
 
 OPTIMISED, CLASSIC, FIXED = range(3)
@@ -13,11 +14,37 @@ OPTIMISED, CLASSIC, FIXED = range(3)
 class SettingsForm(QWidget):
     def __init__(self, *actions: QWidget) -> None:
         super().__init__()
+        self.model, self.advice, self._topics_name = QComboBox(), Line("soft"), label()
+        self.model.setAccessibleName(_("Model"))
+        for key, model in MODELS.items():
+            self.model.addItem(_(model.name), key)
         # Wider than what is allowed: a box that refuses a number cannot say why.
-        self.topics = number_box(0, 10**6, _("Fewer topics are broad, and more are fine-grained. Try a few values."))
-        self.topics.setAccessibleName(_("Number of topics"))
-        self.iterations = number_box(0, 10**6, _("How many times to go through the corpus."), _("Until converged"))
-        self.seed = number_box(0, 2**31 - 1, _("The same seed gives the same topics."))
+        self.topics = NumberBox(0, 10**6, _("Fewer topics are broad, and more are fine-grained. Try a few values."))
+        self._topics_name.setBuddy(self.topics)
+        self.unfold = button(_("More settings"), role="quiet")
+        self.unfold.setCheckable(True)
+        self._more = self._more_settings()
+        first = row(label(_("Model")), self.model, self._topics_name, self.topics, *actions, STRETCH, self.unfold)
+        self.setLayout(column(first, self.advice, self._more, spacing=8))
+        self.unfold.toggled.connect(self._unfold)
+        self.model.currentIndexChanged.connect(self._adapt)
+        self.priors.currentIndexChanged.connect(self._adapt)
+        self._unfold(False)
+        self._adapt()
+
+    def settings(self) -> Settings:
+        """Raises InputError for values that cannot be used."""
+        key, topics = self.model.currentData(), self.topics.value()
+        priors = self.priors.currentIndex() if MODELS[key].takes_priors else OPTIMISED
+        values = {CLASSIC: (50 / max(topics, 1), 0.01), FIXED: (self.alpha.value(), self.beta.value())}
+        alpha, beta = values.get(priors, (None, None))
+        return Settings(
+            key, topics, self.iterations.value() or None, self.seed.value(), alpha, beta, priors == OPTIMISED
+        )
+
+    def _more_settings(self) -> QWidget:
+        self.iterations = NumberBox(0, 10**6, _("How many times to go through the corpus."), _("Until converged"))
+        self.seed = NumberBox(0, 2**31 - 1, _("The same seed gives the same topics."))
         self.priors = QComboBox()
         self.priors.addItems([_("Optimised"), _("Fixed at 50/K and 0.01"), _("Fixed at my values")])
         self.priors.setToolTip(
@@ -28,27 +55,15 @@ class SettingsForm(QWidget):
             for value in (0.1, 0.01)
         )
         self._values = panel(row(field("α", self.alpha), field("β", self.beta)))
-        self._values.hide()
-        self.priors.currentIndexChanged.connect(lambda choice: self._values.setVisible(choice == FIXED))
-        fields = (field(_("Iterations"), self.iterations), field(_("Seed"), self.seed), field(_("Priors"), self.priors))
-        self._more = panel(row(*fields, self._values, STRETCH))
-        self.unfold = button(_("More settings"), role="quiet")
-        self.unfold.setCheckable(True)
-        self.unfold.toggled.connect(self._unfold)
-        self._unfold(False)
-        self.setLayout(
-            column(row(label(_("Number of topics")), self.topics, *actions, STRETCH, self.unfold), self._more)
-        )
+        self._priors = panel(row(field(_("Priors"), self.priors), self._values))
+        return panel(row(field(_("Iterations"), self.iterations), field(_("Seed"), self.seed), self._priors, STRETCH))
 
-    def settings(self) -> Settings:
-        """Raises InputError for values that cannot be used."""
-        topics, choice = self.topics.value(), self.priors.currentIndex()
-        alpha, beta = {CLASSIC: (50 / max(topics, 1), 0.01), FIXED: (self.alpha.value(), self.beta.value())}.get(
-            choice, (None, None)
-        )
-        return Settings(
-            "lda", topics, self.iterations.value() or None, self.seed.value(), alpha, beta, choice == OPTIMISED
-        )
+    def _adapt(self) -> None:
+        model = MODELS[self.model.currentData()]
+        self.advice.setText(_(model.advice))
+        self._topics_name.setText(_("Topics for each label") if model.needs_labels else _("Number of topics"))
+        self._priors.setVisible(model.takes_priors)
+        self._values.setVisible(self.priors.currentIndex() == FIXED)
 
     def _unfold(self, unfolded: bool) -> None:
         self._more.setVisible(unfolded)

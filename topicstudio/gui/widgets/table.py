@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QPainter
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from topicstudio.gui.theme import colours
 from topicstudio.gui.widgets.basics import plain_tooltip
@@ -69,6 +69,8 @@ class _Painter(QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(colours().selected))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if option.state & QStyle.StateFlag.State_HasFocus and option.state & QStyle.StateFlag.State_KeyboardFocusChange:
+            painter.fillRect(option.rect.adjusted(0, 0, 2 - option.rect.width(), 0), QColor(colours().accent))
         area = option.rect.adjusted(PADDING, 0, -PADDING, 0)
         if column.paint:
             column.paint(painter, area, item)
@@ -92,6 +94,7 @@ class Table(QTableView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
+        self.horizontalHeader().setMinimumSectionSize(20)
         self.verticalHeader().setDefaultSectionSize(row_height)
         self.horizontalHeader().setVisible(header)
         self.horizontalHeader().setHighlightSections(False)
@@ -103,16 +106,26 @@ class Table(QTableView):
         """So many items, or these items in this order."""
         self._model.beginResetModel()
         self._model.items = np.arange(items) if isinstance(items, int) else items
-        self._model.columns = self._model.columns if columns is None else columns
         self._model.endResetModel()
-        header = self.horizontalHeader()
-        for position, column in enumerate(self._model.columns):
+        if columns is not None:
+            self.set_columns(columns)
+        self.scrollToTop()
+
+    def set_columns(self, columns: Sequence[Column]) -> None:
+        """The rows, the selection and the scroll position stay."""
+        row, scrolled, header = self.currentIndex().row(), self.verticalScrollBar().value(), self.horizontalHeader()
+        self._model.beginResetModel()
+        self._model.columns = columns
+        self._model.endResetModel()
+        for position, column in enumerate(columns):
             header.setSectionResizeMode(
-                position, QHeaderView.ResizeMode.Fixed if column.width else QHeaderView.ResizeMode.Stretch
+                position, header.ResizeMode.Fixed if column.width else header.ResizeMode.Stretch
             )
             if column.width:
                 header.resizeSection(position, column.width)
-        self.scrollToTop()
+        with QSignalBlocker(self):
+            self.setCurrentIndex(self._model.index(row, 0))
+        self.verticalScrollBar().setValue(scrolled)
 
     def current_item(self) -> int | None:
         index = self.currentIndex()

@@ -1,39 +1,76 @@
-"""Logarithm and digamma from `+ - * /` alone, because those of libm and NumPy differ between processors."""
+"""Special functions from `+ - * /` alone, because those of libm and NumPy differ between processors.
 
-import math
+None has a branch, so loops over them run on vectors. Arguments are positive, but for `exp`.
+"""
 
 import numpy as np
 
 from topicstudio.models.kernels import inlined, kernel
 
 LN2 = 0.6931471805599453
+HALF_LOG_TWO_PI = 0.9189385332046728
+ROOT_HALF_BITS = 0x3FE6A09E667F3BCD
+LOG, DIGAMMA, LOG_GAMMA = range(3)
 
 
 @inlined
 def log(x: float) -> float:
-    """For x > 0: `log m = 2 atanh((m - 1) / (m + 1))`, with the mantissa m brought close to 1."""
-    mantissa, exponent = math.frexp(x)
-    if mantissa < 0.7071067811865476:
-        mantissa, exponent = 2 * mantissa, exponent - 1
+    """`log m = 2 atanh((m - 1) / (m + 1))`, with the mantissa m brought close to 1."""
+    bits = np.float64(x).view(np.int64)
+    exponent = (bits - ROOT_HALF_BITS) >> 52
+    mantissa = np.int64(bits - (exponent << 52)).view(np.float64)
     ratio = (mantissa - 1) / (mantissa + 1)
     series = 0.0
-    for term in range(10):
-        series = series * (ratio * ratio) + 1 / (19 - 2 * term)
-    return 2 * ratio * series + exponent * LN2
+    for term in range(8):
+        series = series * (ratio * ratio) + 1 / (15 - 2 * term)
+    return 2 * ratio * series + float(np.int32(exponent)) * LN2
+
+
+@inlined
+def exp(x: float) -> float:
+    """For x from -700 to 0, to about float32's precision: a power of two times a Taylor series."""
+    power = np.int32(x * (1 / LN2) - 0.5)
+    rest, series = x - float(power) * LN2, 1.0
+    for term in range(8):
+        series = 1 + series * (rest * (1 / (8 - term)))
+    return series * float(np.int64((power + 1023) << 52).view(np.float64))
 
 
 @inlined
 def digamma(x: float) -> float:
-    """For x > 0: the recurrence up to 8, then the asymptotic series."""
-    steps = 0.0
-    while x < 8:
-        steps += 1 / x
-        x += 1
-    r = 1 / (x * x)
-    return log(x) - 0.5 / x - r * (1 / 12 - r * (1 / 120 - r * (1 / 252 - r * (1 / 240 - r / 132)))) - steps
+    """Six steps of the recurrence, as one fraction, and then the asymptotic series."""
+    pair, inverse = x * (x + 5), 1 / (x + 6)
+    steps = (2 * x + 5) * ((3 * pair + 20) * pair + 24) / (pair * (pair + 4) * (pair + 6))
+    r = inverse * inverse
+    return (
+        log(x + 6) - inverse / 2 - r * (1 / 12 - r * (1 / 120 - r * (1 / 252 - r * (1 / 240 - r * (1 / 132))))) - steps
+    )
+
+
+@inlined
+def log_gamma(x: float) -> float:
+    """Six steps of the recurrence, and then Stirling's series."""
+    pair, inverse = x * (x + 5), 1 / (x + 6)
+    r = inverse * inverse
+    series = inverse * (1 / 12 - r * (1 / 360 - r * (1 / 1260 - r * (1 / 1680))))
+    return (x + 5.5) * log(x + 6) - (x + 6) + HALF_LOG_TWO_PI + series - log(pair * (pair + 4) * (pair + 6))
+
+
+def each(function: int, values: np.ndarray | float) -> np.ndarray:
+    """LOG, DIGAMMA or LOG_GAMMA of every value, in float64."""
+    results = np.array(values, np.float64, order="C", ndmin=1)
+    _each(function, results.reshape(-1))
+    return results
 
 
 @kernel
-def digamma_in_place(values: np.ndarray) -> None:
-    for index in range(len(values)):
-        values[index] = digamma(values[index])
+def _each(function: int, values: np.ndarray) -> None:
+    if function == LOG:
+        for index in range(len(values)):
+            values[index] = log(values[index])
+    elif function == DIGAMMA:
+        for index in range(len(values)):
+            values[index] = digamma(values[index])
+    else:
+        for index in range(len(values)):
+            values[index] = log_gamma(values[index])

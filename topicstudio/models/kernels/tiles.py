@@ -16,6 +16,7 @@ from topicstudio.text.corpus import Passages
 LARGEST_GRID = 32
 SMALLEST_TILE = 8000  # tokens; below this, threads would wait more than they work
 LONGEST_LAG = 512
+CAREFULLY_DEALT = 50  # items for each block
 LOOK_AHEAD = 32  # tokens tried in place of one that does not fit into a group
 
 
@@ -46,8 +47,11 @@ def lay_out(passages: Passages, topics: int) -> Layout:
     grid = 1
     while 2 * grid <= min(LARGEST_GRID, lag, len(passages) // 8) and tokens >= (2 * grid) ** 2 * SMALLEST_TILE:
         grid *= 2
-    passage_blocks = ((passages.starts[:-1] + passages.starts[1:]) * grid // (2 * tokens + 1)).astype(np.uint16)
-    word_blocks = _deal_words(np.bincount(passages.words, minlength=passages.n_words), grid)
+    # In short runs: a corpus sorted by subject would otherwise crowd a few words into each tile.
+    run = max(len(passages) // (grid * CAREFULLY_DEALT), 2)
+    runs = np.add.reduceat(passages.lengths, np.arange(0, len(passages), run))
+    passage_blocks = np.repeat(_deal(runs, grid), run)[: len(passages)]
+    word_blocks = _deal(np.bincount(passages.words, minlength=passages.n_words), grid)
     word_rows = np.argsort(np.argsort(word_blocks, kind="stable")).astype(np.uint32)
     tile_of = np.repeat(passage_blocks * grid, passages.lengths) + word_blocks[passages.words]
     order = np.argsort(tile_of, kind="stable").astype(np.uint32)  # a radix sort
@@ -64,14 +68,14 @@ def lay_out(passages: Passages, topics: int) -> Layout:
     )
 
 
-def _deal_words(counts: np.ndarray, grid: int) -> np.ndarray:
-    """Each word's block. Frequent words go to the lightest block so far, and the rest go round in turn."""
-    by_frequency = np.argsort(-counts, kind="stable")
+def _deal(counts: np.ndarray, grid: int) -> np.ndarray:
+    """Each item's block. Those with the most tokens go to the lightest block so far, and the rest go round in turn."""
+    by_size = np.argsort(-counts, kind="stable")
     blocks, loads = np.empty(len(counts), np.uint16), np.zeros(grid, np.int64)
-    blocks[by_frequency] = np.arange(len(counts)) % grid
-    for word in by_frequency[: 50 * grid]:
-        blocks[word] = loads.argmin()
-        loads[blocks[word]] += counts[word]
+    blocks[by_size] = np.arange(len(counts)) % grid
+    for item in by_size[: CAREFULLY_DEALT * grid]:
+        blocks[item] = loads.argmin()
+        loads[blocks[item]] += counts[item]
     return blocks
 
 
@@ -92,8 +96,8 @@ def _form_groups(
     group = 0
     for tile in range(len(bounds) - 1):
         first, end = bounds[tile], bounds[tile + 1]
-        # Read the tile from `size` places at once, so that neighbours come from different passages.
-        stride, token = (end - first + size - 1) // size, first
+        # Read the tile from many places at once, so that a group and the next come from different passages.
+        stride, token = (end - first) // (2 * size) + 1, first
         for offset in range(stride):
             for source in range(first + offset, end, stride):
                 positions[token] = order[source]

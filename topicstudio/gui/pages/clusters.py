@@ -1,0 +1,75 @@
+"""Which documents belong together?"""
+
+import numpy as np
+from PySide6.QtCore import QRect, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QStackedWidget
+
+from topicstudio.analysis.clusters import MOST_CLUSTERS
+from topicstudio.gui.session import Session
+from topicstudio.gui.widgets.basics import Line, NumberBox, button, card, column, label, needs, panel, row
+from topicstudio.gui.widgets.cells import RIGHT, draw_mix
+from topicstudio.gui.widgets.mix import Mix
+from topicstudio.gui.widgets.table import Column, Table
+from topicstudio.messages import _
+from topicstudio.report.methods import describe_clustering
+
+
+class ClustersPage(QStackedWidget):
+    document_opened = Signal(int)
+    topic_opened = Signal(int)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.number = NumberBox(1, MOST_CLUSTERS, _("How many groups to sort the documents into."))
+        self.cluster = button(_("Group again"), lambda: session.recluster(self.number.value()), "primary")
+        self.summary, self.title = Line("soft"), label(role="title")
+        self.list, self.mix, self.typical = Table(_("Clusters")), Mix(_("Main topics")), Table(_("Typical documents"))
+        controls = card(row(label(_("Number of clusters")), self.number, self.cluster, (self.summary, 1)))
+        detail = card(self.title, self.mix, (self.typical, 1))
+        self.addWidget(needs(_("Train a model first. Documents are then grouped by their topics.")))
+        self.addWidget(panel(column(controls, (row((card(self.list), 1), (detail, 1), spacing=12), 1), spacing=12)))
+        self.number.entered.connect(self.cluster.click)
+        self.list.selected.connect(self._show_cluster)
+        self.mix.opened.connect(self.topic_opened)
+        self.typical.opened.connect(self.document_opened)
+        session.run_changed.connect(self._show_clusters)
+        session.view_updated.connect(self._show_clusters)
+
+    def _show_clusters(self) -> None:
+        view = self._session.view
+        clustering = view.clustering
+        self.setCurrentIndex(view.run is not None)
+        if not clustering:
+            self.summary.setText(_("Clustering"))
+            self.title.clear()
+            for table in (self.list, self.mix, self.typical):
+                table.show_items(0)
+            return
+        sizes, topics = clustering.sizes, view.trained.topics
+
+        def paint(painter: QPainter, area: QRect, index: int) -> None:
+            draw_mix(painter, area, clustering.mixes[index], topics)
+
+        self.number.setValue(len(sizes))
+        self.summary.setText(describe_clustering(clustering))
+        columns = [
+            Column(_("Cluster"), lambda index: str(index + 1), 64),
+            Column(_("Main topic"), lambda index: topics[clustering.mixes[index].argmax()].title),
+            Column(_("Topics"), lambda index: "", 120, paint=paint),
+            Column(_("Documents"), lambda index: f"{sizes[index]:,}", 88, RIGHT),
+        ]
+        self.list.show_items(len(sizes), columns)
+        self.list.select(0)
+
+    def _show_cluster(self, index: int) -> None:
+        view = self._session.view
+        assert view.clustering
+        self.title.setText(_("Cluster {number}", number=index + 1))
+        self.mix.show_shares(view.clustering.mixes[index], view.trained.topics)
+        columns = [
+            Column(_("Typical documents"), lambda item: view.documents[item].title),
+            Column(_("Label"), lambda item: "; ".join(view.documents[item].labels), 150),
+        ]
+        self.typical.show_items(np.array(view.clustering.typical[index]), columns)

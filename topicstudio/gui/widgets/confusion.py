@@ -1,0 +1,76 @@
+"""True labels by predicted ones."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, QRect, Qt, Signal
+from PySide6.QtGui import QColor, QPainter
+
+from topicstudio.gui.theme import colours, tint
+from topicstudio.gui.widgets.cells import CENTRE, draw_text
+from topicstudio.gui.widgets.table import PADDING, Column, Table
+from topicstudio.messages import _
+
+NAME_WIDTH = 170
+MISTAKE = "#cc3311"
+
+
+class ConfusionMatrix(Table):
+    cell_selected = Signal(int, int)  # the true class and the predicted one
+
+    def __init__(self) -> None:
+        super().__init__(_("Confusion matrix"))
+        self.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self.selectionModel().currentChanged.connect(self._announce_cell)
+
+    def show_counts(self, classes: Sequence[str], rows: np.ndarray, columns: np.ndarray) -> None:
+        """One row and one column for each document. Columns are headed by number, since names would not fit."""
+        names = [*classes, _("No known word")][: max(len(classes), columns.max() + 1)]
+        counts = np.zeros((len(classes), len(names)), np.int64)
+        np.add.at(counts, (rows, columns), 1)
+        strengths = np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
+        width = max(self.fontMetrics().horizontalAdvance(str(counts.max())) + 12, 34, min(340 // len(names), 64))
+
+        def describe(predicted: int, true: int) -> str:
+            return _(
+                "{true}, predicted as {predicted}: {count:,}",
+                true=classes[true],
+                predicted=names[predicted],
+                count=counts[true, predicted],
+            )
+
+        def paint(predicted: int, painter: QPainter, area: QRect, true: int) -> None:
+            cell = area.adjusted(1 - PADDING, 1, PADDING - 1, -1)
+            current = (self.currentIndex().row(), self.currentIndex().column()) == (true, predicted + 1)
+            painter.setPen(QColor(colours().ink) if current else Qt.PenStyle.NoPen)
+            painter.setBrush(
+                tint(colours().accent if true == predicted else MISTAKE, 0.55 * strengths[true, predicted])
+            )
+            painter.drawRoundedRect(cell, 4, 4)
+            draw_text(painter, cell, str(counts[true, predicted] or "·"), CENTRE)
+
+        cells = (
+            Column(
+                str(index + 1) if index < len(classes) else "–",
+                partial(describe, index),
+                width,
+                CENTRE,
+                partial(paint, index),
+                name,
+            )
+            for index, name in enumerate(names)
+        )
+        self.show_items(
+            len(classes),
+            [Column(_("True ↓  Predicted →"), lambda true: f"{true + 1}  {classes[true]}", NAME_WIDTH), *cells],
+        )
+        self.select_cell(0, int(counts[0].argmax()))
+
+    def select_cell(self, true: int, predicted: int) -> None:
+        self.setCurrentIndex(self.model().index(true, predicted + 1))
+
+    def _announce_cell(self, index: QModelIndex) -> None:
+        if index.column() > 0:
+            self.cell_selected.emit(index.row(), index.column() - 1)

@@ -1,0 +1,48 @@
+"""Apply a run to new documents."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from topicstudio.corpus.documents import Collection, Document
+from topicstudio.corpus.reading import read_collection
+from topicstudio.files import replacing
+from topicstudio.messages import _
+from topicstudio.models.catalogue import infer
+from topicstudio.project.run import Run
+from topicstudio.project.study import Study
+from topicstudio.project.view import View
+from topicstudio.report.csv_format import write_csv
+from topicstudio.report.tables import documents_table
+from topicstudio.steps import Stage, Steps
+from topicstudio.text.corpus import apply_corpus, unknown_shares
+from topicstudio.text.tokens import tokenise
+from topicstudio.workflows.load import Inputs
+
+
+def read_new(study: Study, inputs: Inputs) -> Steps[Collection]:
+    """A table that has the project's text columns is read by them."""
+    usual = next((source.columns.text for source in study.sources if source.header), ())
+    return read_collection(inputs.paths, replace(inputs.options, usual_text=usual))
+
+
+def pasted(text: str) -> Collection:
+    return Collection("", [Document("1", _("Pasted text"))], [text.encode(errors="replace").decode()], [])
+
+
+def infer_documents(run: Run, collection: Collection, threads: int | None = None) -> Steps[View]:
+    """Under the run's own recipe and vocabulary."""
+    tokens = yield from tokenise(collection.texts, threads)
+    yield Stage(_("Finding topics"))
+    corpus = apply_corpus(run.corpus, tokens)
+    shares = infer(run.settings.model, run.fit, corpus.passages.counts(), threads)
+    applied = replace(run, corpus=corpus, fit=replace(run.fit, passage_topic=shares)).computed()
+    return View(
+        collection.documents, collection.texts.__getitem__, corpus, applied, None, unknown_shares(corpus, tokens)
+    )
+
+
+def write_documents(view: View, target: Path) -> Steps[Path]:
+    yield Stage(_("Writing tables"))
+    with replacing(target) as draft:
+        write_csv(documents_table(view), draft)
+    return target
