@@ -7,6 +7,7 @@ import pytest
 
 from tests import samples
 from topicstudio.cli import main
+from topicstudio.models.catalogue import MODELS
 from topicstudio.models.chain import Chain
 from topicstudio.project.store import Project
 
@@ -26,6 +27,66 @@ def test_train_and_export(folder, tmp_path, capsys):
         assert run("export", project, "-o", tmp_path / "tables", *options) == 0
         assert len(samples.read_table(tmp_path / "tables" / "topics.csv")) == topics
         assert len(samples.read_table(tmp_path / "tables" / "vocabulary.csv")) == words
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_model_trains_exports_and_infers(model, folder, tmp_path):
+    (folder / "unlabelled.txt").write_text("anchor keel harbour tide")
+    project, topics = tmp_path / "p.topics", ["topic_1", "topic_2", "topic_3"]
+    assert (
+        run("train", folder, "-o", project, "--model", model, "-k", 1 if model == "labeled" else 3, "--chunk-words", 50)
+        == 0
+    )
+    assert (
+        run("export", project, "-o", tmp_path / "report.html") == run("export", project, "-o", tmp_path / "tables") == 0
+    )
+    assert "Word frequency alone" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    documents = samples.read_table(tmp_path / "tables" / "documents.csv")
+    assert (
+        len({(row["label"] or "sea", row["cluster"]) for row in documents})
+        == len({row["cluster"] for row in documents})
+        == 3
+    )
+    sea = next(row for row in samples.read_table(tmp_path / "tables" / "topics.csv") if "keel" in row["top_words"])
+
+    rows = [
+        ["a", "The SAILOR<br/>saw a zebra; anchor, keel!"],
+        ["b", "zebra okapi"],
+        ["c", ""],
+        ["d", "銀行的貸款 " * 99],
+    ]
+    found = []
+    for batch in (rows, rows[:1], rows[1:2]):
+        assert (
+            run(
+                "infer",
+                project,
+                samples.write_table(tmp_path / "new.csv", ["id", "text"], batch),
+                "-o",
+                tmp_path / "out.csv",
+            )
+            == 0
+        )
+        found.append(samples.read_table(tmp_path / "out.csv"))
+    known, unknown, empty, chinese = found[0]
+    assert found[1:] == [[known], [unknown]]
+    assert (known["tokens"], float(known["unknown_share"])) == ("3", 0.4)
+    assert max(topics, key=lambda topic: float(known[topic])) == f"topic_{sea['topic']}"
+    assert sum(float(chinese[topic]) for topic in topics) == pytest.approx(1)
+    assert "knows none" in unknown["status"]
+    assert (unknown["unknown_share"], unknown["topic_1"], empty["topic_1"]) == ("1", "", "")
+    if model == "labeled":
+        assert sea["class"] == "sea"
+        assert [row["predicted_label"] for row in documents] == [row["label"] or "sea" for row in documents]
+        assert [row["predicted_label"] for row in found[0]] == ["sea", "", "", "经济"]
+
+
+def test_new_tables_are_read_by_the_projects_text_column(tmp_path):
+    rows = [[text, "a much longer remark about nothing at all"] for _, text in samples.texts(per_subject=2)]
+    table = samples.write_table(tmp_path / "t.csv", ["story", "text"], rows)
+    assert run("train", table, "-o", tmp_path / "p.topics", "--text-column", "story") == 0
+    assert run("infer", tmp_path / "p.topics", table, "-o", tmp_path / "out.csv") == 0
+    assert {row["tokens"] for row in samples.read_table(tmp_path / "out.csv")} == {"60"}
 
 
 def test_the_sample(tmp_path):
@@ -69,6 +130,12 @@ def test_an_interrupt_keeps_the_result_so_far(folder, tmp_path, monkeypatch):
         ("train texts -o empty", "Cannot write"),
         ("train texts -o stop.txt", "not a Topic Studio project"),
         ("train other.txt -o old.topics", "holds other documents"),
+        ("train other.txt -o new.topics --model labeled", "two different labels"),
+        ("train texts -o new.topics --model labeled -k 700", "words in the corpus"),
+        ("train texts -o new.topics --model plsa --beta 1", "do not apply"),
+        ("infer old.topics absent -o out.csv", "no file or folder"),
+        ("infer old.topics other.txt -o old.topics", "name a .csv"),
+        ("infer old.topics other.txt -o absent/out.csv", "Cannot write"),
         ("export absent.topics -o out.html", "no project"),
         ("export old.topics -o absent/out.html", "Cannot write"),
         ("export old.topics -o stop.txt/tables", "Cannot write"),

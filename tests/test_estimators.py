@@ -5,10 +5,11 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 
 from tests import naive, samples
-from topicstudio import LDA
+from topicstudio import LDA, PLSA, LabeledLDA
 from topicstudio.models.gibbs import FOLD_IN_STEPS
 
 
@@ -54,19 +55,68 @@ def test_empty_rows_keep_their_place():
     np.testing.assert_allclose(shares.sum(axis=1), 1)
 
 
-def test_in_a_pipeline():
+EVERY = [LDA(3), LDA(3, method="variational"), PLSA(3), LabeledLDA(2)]
+
+
+@pytest.mark.parametrize("model", EVERY)
+def test_in_a_pipeline(model):
     labels, texts = zip(*samples.texts(), strict=True)
-    pipeline = clone(make_pipeline(CountVectorizer(stop_words="english"), LDA(3, max_iter=80), LogisticRegression()))
+    pipeline = make_pipeline(
+        CountVectorizer(stop_words="english"), clone(model).set_params(max_iter=80), LogisticRegression()
+    )
     assert pipeline.fit(texts, labels).score(texts, labels) == 1
     assert pipeline[1].n_iter_ == 80
+    assert len(pipeline[:2].get_feature_names_out()) == len(pipeline[1].components_)
+
+
+@pytest.mark.parametrize("model", EVERY)
+def test_output_is_what_pyldavis_requires_even_with_empty_rows_and_columns(model):
+    counts = np.pad(samples.planted(topics=3, documents=50, words=60)[0].toarray(), 1)
+    model = clone(model).fit(counts, np.arange(52) % 2)
+    for rows in (model.components_, model.transform(counts), model.transform(np.eye(62))):
+        np.testing.assert_allclose(rows.sum(axis=1), 1, atol=1e-12)
+    assert model.components_.min() > 0
+    assert np.array_equal(model.transform(counts)[[7]], model.transform(counts[[7]]))
+
+
+@pytest.mark.parametrize("model", EVERY[:3])
+def test_a_grid_search_prefers_the_planted_number_of_topics(model, planted):
+    search = GridSearchCV(model, {"n_components": [1, 2, 5]}, cv=2).fit(planted[0])
+    assert search.best_params_ == {"n_components": 5}
+
+
+def test_a_uniform_model_has_the_vocabulary_size_as_its_perplexity(planted):
+    assert PLSA(1).fit(np.ones((4, 800))).perplexity(planted[0]) == pytest.approx(800)
+
+
+def test_labeled_lda_takes_labels_in_every_form():
+    labels, texts = zip(*samples.texts(), strict=True)
+    counts = CountVectorizer().fit_transform(texts)
+    assert cross_val_score(LabeledLDA(2), counts, np.array(labels), cv=3).tolist() == [1, 1, 1]
+    expected, classes = LabeledLDA(2).fit(counts, labels).predict_proba(counts), np.unique(labels)
+    indicator = np.array(labels)[:, None] == classes
+    for form in ([[label] for label in labels], indicator, sparse.csr_array(indicator), indicator.argmax(axis=1) - 1):
+        assert np.array_equal(LabeledLDA(2).fit(counts, form).predict_proba(counts), expected)
+    model = LabeledLDA(2).fit(counts, [label if n % 2 else None for n, label in enumerate(labels)])
+    assert tuple(model.predict(counts)) == labels
+    assert sorted(model.topic_classes_) == sorted([*classes, *classes])
+    for wrong, message in ((labels[:-1], "inconsistent"), (["one"] * 36, "two different"), (None, "requires y")):
+        with pytest.raises(ValueError, match=message):
+            LabeledLDA().fit(counts, wrong)
+
+
+@pytest.mark.parametrize("model", EVERY)
+@pytest.mark.parametrize(
+    ("matrix", "message"), [([[1, -1]] * 2, "Negative"), ([[1, np.nan]] * 2, "NaN"), ([1, 2], "2D")]
+)
+def test_no_model_takes_a_matrix_that_is_not_counts(model, matrix, message):
+    with pytest.raises(ValueError, match=message):
+        clone(model).fit(np.array(matrix), [0, 1])
 
 
 @pytest.mark.parametrize(
     ("matrix", "options", "message"),
     [
-        ([[1, -1]], {}, "Negative"),
-        ([[1, np.nan]], {}, "NaN"),
-        ([1, 2], {}, "2D"),
         ([[0.5, 2]], {}, "whole counts"),
         ([[0, 0]], {}, "no words"),
         ([[2.0**40, 1]], {}, "more than"),

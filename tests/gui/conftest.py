@@ -56,8 +56,9 @@ class User:
     def go_to(self, page):
         self.click(self.window.rail.buttons.button(self.window.pages.indexOf(page)))
 
-    def train(self, topics=3):
+    def train(self, topics=3, model="lda"):
         self.go_to(self.window.train)
+        self.window.train.form.model.setCurrentIndex(self.window.train.form.model.findData(model))
         self.window.train.form.topics.setValue(topics)
         self.click(self.window.train.train)
 

@@ -214,14 +214,34 @@ def test_documents_sort_by_topic_and_a_book_is_read_in_parts(user, folder):
     assert user.cells(page.table, 1)[:12] == ["sea"] * 12
 
 
-@pytest.mark.parametrize("topics", [1, 500])
-def test_every_page_paints_and_fits_a_small_screen(user, topics):
+@pytest.mark.parametrize(("topics", "model"), [(1, "lda"), (500, "lda"), (4, "plsa"), (4, "lda-vb"), (2, "labeled")])
+def test_every_page_paints_and_fits_a_small_screen(user, topics, model):
     user.window.train.form.unfold.click()
-    user.window.train.form.iterations.setValue(5)
-    user.train(topics)
+    user.qtbot.keyClicks(user.window.train.form.iterations, "5")
+    user.train(topics, model)
     user.wait()
+    assert user.window.train.plot.curve.getData()[0][-1] == 5
     for button in user.window.rail.buttons.buttons():
         user.click(button)
         assert not user.window.grab().isNull()
     assert user.window.minimumSizeHint().width() <= 1280
     assert user.window.minimumSizeHint().height() <= 680
+
+
+def test_a_name_being_typed_when_a_run_ends_stays_with_its_own_topic(user, gate):
+    user.window.train.form.iterations.setValue(5)
+    user.train()
+    user.wait()
+    user.window.train.form.iterations.setValue(50)
+    user.train()
+    user.go_to(user.window.topics)
+    user.window.activateWindow()
+    user.window.topics.list.select(1)
+    user.window.topics.name.setFocus()
+    user.wait(user.window.topics.name.hasFocus)
+    user.window.topics.name.selectAll()
+    user.qtbot.keyClicks(user.window.topics.name, "Half")
+    gate.set()
+    user.wait()
+    assert user.session.study.project.topics(1)[1].name == "Half"
+    assert (user.session.run.number, user.window.topics.name.hasFocus()) == (2, False)

@@ -2,6 +2,7 @@ import hashlib
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from scipy import special
 from tests import samples
 from topicstudio.messages import InputError
 from topicstudio.models import priors
-from topicstudio.models.catalogue import train
+from topicstudio.models.catalogue import MODELS, train
 from topicstudio.models.fit import Settings
 from topicstudio.models.kernels.special import DIGAMMA, LOG, LOG_GAMMA, each
 from topicstudio.models.kernels.sweep import sweep
@@ -18,20 +19,23 @@ from topicstudio.models.schedule import Schedule
 from topicstudio.steps import finish
 
 
-def corpus():
-    """Large enough for a grid of 4 by 4, and drawn without floating point, so that every process gets the same."""
+def corpus(model="lda"):
+    """Large enough for several threads, and drawn without floating point, so that every process gets the same."""
     rng = np.random.default_rng(0)
-    words = rng.integers(0, 60, (1400, 100)) + 50 * rng.integers(0, 12, (1400, 1))
-    return samples.as_passages(np.array([np.bincount(row, minlength=610) for row in words]))
+    subjects = rng.integers(0, 12, (1400, 1))
+    words = rng.integers(0, 60, (1400, 100)) + 50 * subjects
+    passages = samples.as_passages(np.array([np.bincount(row, minlength=610) for row in words]))
+    return replace(passages, labels=subjects // 3 == np.arange(3) if model == "labeled" else None)
 
 
 def digest(fit):
-    arrays = (fit.topic_word, fit.passage_topic, fit.shares, fit.alpha, fit.state["assignments"])
+    arrays = (fit.topic_word, fit.passage_topic, fit.shares, fit.alpha)
     return hashlib.sha256(b"".join(map(np.ndarray.tobytes, arrays)) + repr((fit.beta, fit.trace)).encode()).hexdigest()
 
 
 def digests():
-    return [digest(finish(train(corpus(), settings))) for settings in (Settings(), Settings(topics=140, iterations=20))]
+    every = [*map(Settings, MODELS), Settings(topics=140, iterations=20)]
+    return [digest(finish(train(corpus(settings.model), settings))) for settings in every]
 
 
 def in_another_process(code, **environment):
@@ -41,10 +45,11 @@ def in_another_process(code, **environment):
     ).stdout.strip()
 
 
-def test_any_number_of_threads_gives_the_same_bits():
-    results = {digest(finish(train(corpus(), Settings(), threads))) for threads in (1, 2, 3, 7)}
+@pytest.mark.parametrize("model", MODELS)
+def test_any_number_of_threads_gives_the_same_bits(model):
+    results = {digest(finish(train(corpus(model), Settings(model), threads))) for threads in (1, 2, 3, 7)}
     assert len(results) == 1
-    assert digest(finish(train(corpus(), Settings(seed=1)))) not in results
+    assert digest(finish(train(corpus(model), Settings(model, seed=1)))) not in results
 
 
 def test_a_processor_without_vector_extensions_gives_the_same_bits():
@@ -57,12 +62,13 @@ def test_a_second_process_compiles_nothing():
     assert in_another_process("digests(); print(len(sweep.stats.cache_hits), len(sweep.stats.cache_misses))") == "2 0"
 
 
+@pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("iterations", [None, 60])
-def test_stopping_and_continuing_changes_nothing(iterations):
-    passages, settings = corpus(), Settings(iterations=iterations)
+def test_stopping_and_continuing_changes_nothing(model, iterations):
+    passages, settings = corpus(model), Settings(model, iterations=iterations)
     whole = finish(train(passages, settings))
     fit = None
-    for stop in (1, 15, whole.iterations - 23, whole.iterations - 1):  # warming up, and averaging
+    for stop in (1, 15, whole.iterations - 13, whole.iterations - 1):  # warming up, and averaging
         fit = finish(train(passages, settings, earlier=fit), lambda snapshot, stop=stop: snapshot.iteration == stop)
         assert (fit.ending, fit.iterations) == ("stopped", stop)
         np.testing.assert_allclose(fit.passage_topic.sum(axis=1), 1, atol=1e-6)
@@ -70,10 +76,11 @@ def test_stopping_and_continuing_changes_nothing(iterations):
     assert digest(finish(train(passages, settings, earlier=fit))) == digest(whole), "the earlier fit is left as it was"
 
 
-def test_a_finished_run_can_go_further():
-    first = finish(train(corpus(), Settings(topics=12, iterations=50)))
-    second = finish(train(corpus(), Settings(topics=12, iterations=50), earlier=first))
-    assert second.iterations == 250
+@pytest.mark.parametrize(("model", "more"), [("lda", 200), ("lda-vb", 50), ("plsa", 50)])
+def test_a_finished_run_can_go_further(model, more):
+    first = finish(train(corpus(), Settings(model, 12, iterations=50)))
+    second = finish(train(corpus(), Settings(model, 12, iterations=50), earlier=first))
+    assert second.iterations == 50 + more
     assert second.trace.iterations[: len(first.trace.iterations)] == first.trace.iterations
     assert samples.match(first.topic_word, second.topic_word)[0].tolist() == list(range(12))
 

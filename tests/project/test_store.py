@@ -11,6 +11,7 @@ from topicstudio.models.fit import Settings
 from topicstudio.project import records
 from topicstudio.steps import finish
 from topicstudio.text.recipe import Recipe
+from topicstudio.workflows.analyse import clustering_of, evaluate, recluster
 from topicstudio.workflows.load import change_recipe, open_study
 from topicstudio.workflows.train import continue_run, train_run
 
@@ -78,3 +79,20 @@ def test_a_file_that_cannot_be_opened_is_explained_and_left_alone(folder, traine
     with pytest.raises(InputError, match=message):
         open_study(path)
     assert path.read_bytes() == before
+
+
+def test_changes_made_while_a_model_trains_are_kept(folder, trained):
+    study, first = trained(folder)
+    for steps in (train_run(study, first.settings), continue_run(study, first)):
+        next(steps)
+        finish(change_recipe(study, Recipe(stop_words=("keel",))))
+        study.project.rename_topic(first.number, 1, "Mine")
+        last = finish(steps)
+    assert (open_study(study.project.path).corpus.recipe.stop_words, last.topics[0].name) == (("keel",), "Mine")
+
+
+def test_a_labelled_run_its_clusters_and_the_cross_validation_reopen_whole(folder, trained):
+    study, run = trained(folder, model="labeled")
+    kept = run, finish(recluster(study, run, 2)), finish(evaluate(study, 1, baselines=False))
+    found = study.project.run(1), clustering_of(study, run), study.project.evaluation()
+    np.testing.assert_equal(list(map(asdict, found)), list(map(asdict, kept)))

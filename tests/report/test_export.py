@@ -112,7 +112,7 @@ def test_a_cancelled_export_leaves_what_was_there(project, tmp_path, name):
     finish(export(*project, tmp_path / name))
     before = {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
     steps = export(*project, tmp_path / name, with_text=False)
-    for _ in range(3):
+    for _ in range(4):
         next(steps)
     steps.close()
     assert {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")} == before

@@ -44,7 +44,8 @@ class ClassifyPage(QWidget):
         self._views.addWidget(
             needs(
                 _(
-                    "Cross-validation tests how well Labeled-LDA predicts the labels of documents that it has not seen. "
+                    "Cross-validation tests how well Labeled-LDA predicts the labels "
+                    "of documents that it has not seen. "
                     "It needs labels, from subfolders or a column."
                 )
             )
