@@ -136,3 +136,14 @@ def test_transform_needs_a_fit_on_the_same_words(planted):
         LDA().transform(planted[0])
     with pytest.raises(ValueError, match="features"):
         planted[3].transform(np.ones((2, 3)))
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("model", EVERY)
+def test_pyldavis_takes_the_output(model):
+    lda_model = pytest.importorskip("pyLDAvis.lda_model", reason="needs the peers group")
+    labels, texts = zip(*samples.texts(), strict=True)
+    vectorizer = CountVectorizer()
+    counts = vectorizer.fit_transform(texts)
+    model = clone(model).fit(counts, labels)
+    assert len(lda_model.prepare(model, counts, vectorizer, n_jobs=1).topic_coordinates) == len(model.components_)

@@ -32,9 +32,10 @@ class Dataset:
     test: sparse.csr_array
     labels: list
 
-    def token_lists(self):
-        tokens = np.repeat(self.train.indices, self.train.data).astype(str).tolist()
-        return [tokens[start:end] for start, end in pairwise(np.r_[0, self.train.sum(axis=1).cumsum()])]
+
+def token_lists(counts):
+    tokens = np.repeat(counts.indices, counts.data).astype(str).tolist()
+    return [tokens[start:end] for start, end in pairwise(np.r_[0, counts.sum(axis=1).cumsum()])]
 
 
 def records(name):

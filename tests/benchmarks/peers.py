@@ -5,6 +5,7 @@ import warnings
 
 import numpy as np
 
+from tests.benchmarks.datasets import token_lists
 from topicstudio import LDA
 
 THREADS = 2
@@ -29,22 +30,30 @@ def topic_studio(data, k, seed, sweeps=None):
 
 
 def tomotopy(data, k, seed, sweeps=None):
+    return tomotopy_model(data, k, seed, sweeps)[1:]
+
+
+def tomotopy_model(data, k, seed, sweeps):
     import tomotopy
 
     model = tomotopy.LDAModel(k=k, alpha=5 / k, eta=0.01, seed=seed)
     if sweeps:
         model.optim_interval = 0
-    for tokens in data.token_lists():
+    for tokens in token_lists(data.train):
         model.add_doc(tokens)
     with warnings.catch_warnings(action="ignore"):  # that several workers are not reproducible
         seconds = timed(lambda: model.train(sweeps or 1000, workers=THREADS))
-    return seconds, _by_word_id(data, model.used_vocabs, [model.get_topic_word_dist(topic) for topic in range(k)])
+    return (
+        model,
+        seconds,
+        _by_word_id(data, model.used_vocabs, [model.get_topic_word_dist(topic) for topic in range(k)]),
+    )
 
 
 def topica(data, k, seed, sweeps):
     import topica
 
-    corpus = topica.Corpus.from_documents(data.token_lists())
+    corpus = topica.Corpus.from_documents(token_lists(data.train))
     model = topica.LDA(k, alpha_sum=5, beta=0.01, optimize_interval=0, seed=seed, num_threads=THREADS)
     options = {"num_samples": 1, "sample_interval": 1, "keep_theta_draws": False, "progress": False}
     seconds = timed(lambda: model.fit(corpus, iters=sweeps, **options))

@@ -30,10 +30,10 @@ def fold_in(counts, topic_word):
     return _fold_in(counts.indptr, counts.indices, counts.data, np.ascontiguousarray(topic_word.T), 5 / len(topic_word))
 
 
-def perplexity(test, topic_word):
+def perplexity(test, topic_word, infer=fold_in):
     """Document completion: a random half of each document's tokens predicts the rest."""
     seen = sparse.csr_array((np.random.default_rng(0).binomial(test.data, 0.5), test.indices, test.indptr), test.shape)
-    unseen, shares = (test - seen).tocoo(), fold_in(seen, topic_word)
+    unseen, shares = (test - seen).tocoo(), infer(seen, topic_word)
     word_topic = np.ascontiguousarray(topic_word.T)
     parts = np.array_split(np.arange(unseen.nnz), 200)
     probability = np.concatenate([(shares[unseen.row[i]] * word_topic[unseen.col[i]]).sum(axis=1) for i in parts])

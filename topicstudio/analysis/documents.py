@@ -19,6 +19,7 @@ EXCERPT_CHARACTERS = 600
 class Marks:
     """The modelled words of a text: `text[starts[i]:ends[i]]` is `words[i]`, most likely from `topics[i]`."""
 
+    prose: str  # the text with its markup blanked
     starts: np.ndarray
     ends: np.ndarray
     words: np.ndarray
@@ -58,21 +59,22 @@ def mark_words(corpus: Corpus, fit: Fit, document: int, text: str) -> Marks:
     for start in range(0, len(kept), 4096):
         part = slice(start, start + 4096)
         topics[part] = (fit.passage_topic[passages[part]] * fit.topic_word[:, words[kept[part]]].T).argmax(axis=1)
-    return Marks(found.starts[kept], found.ends[kept], words[kept], passages, topics)
+    return Marks(mask_markup(text), found.starts[kept], found.ends[kept], words[kept], passages, topics)
 
 
-def excerpt(text: str, marks: Marks, passage: int, words: np.ndarray) -> tuple[int, Excerpt]:
+def excerpt(marks: Marks, passage: int, words: np.ndarray) -> tuple[int, Excerpt]:
     """The stretch of a passage where these words are densest: where it starts, and its text without markup."""
-    inside = np.flatnonzero(marks.passages == passage)
+    text, inside = marks.prose, np.flatnonzero(marks.passages == passage)
     if not len(inside):
         return 0, []
     density = np.convolve(np.isin(marks.words[inside], words), np.ones(min(EXCERPT_WORDS, len(inside))), "valid")
     shown = inside[density.argmax() :][:EXCERPT_WORDS]
     shown = shown[marks.ends[shown] <= marks.starts[shown[0]] + EXCERPT_CHARACTERS]
-    start = 0 if shown[0] == 0 and marks.starts[0] < 40 else int(marks.starts[shown[0]])
+    lead = len(text) - len(text.lstrip())
+    start = lead if marks.starts[shown[0]] < lead + 40 else int(marks.starts[shown[0]])
     end = len(text) if len(text) - marks.ends[shown[-1]] < 40 else int(marks.ends[shown[-1]])
-    prose = mask_markup(text[start:end])
-    pieces: Excerpt = [("… " if start else "", False)]
+    prose = text[start:end]
+    pieces: Excerpt = [("… " if start > lead else "", False)]
     position = 0
     for word in shown[np.isin(marks.words[shown], words)]:
         left, right = marks.starts[word] - start, marks.ends[word] - start

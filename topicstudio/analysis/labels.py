@@ -8,7 +8,7 @@ import numpy as np
 
 from topicstudio.analysis.topics import largest
 from topicstudio.messages import InputError, _
-from topicstudio.models.fit import MOST_TOPICS, Fit
+from topicstudio.models.fit import MOST_TOPICS, Fit, damped
 from topicstudio.text.corpus import Corpus, Passages
 
 DECIDING_WORDS = 10
@@ -64,7 +64,7 @@ def deciding_words(corpus: Corpus, fit: Fit, document: int, allocation: np.ndarr
         tokens = corpus.passages.words[corpus.passages.starts[passage] : corpus.passages.starts[passage + 1]]
         words, counts = np.unique(tokens, return_counts=True)
         weights = fit.passage_topic[passage][:, None] * fit.topic_word[:, words]
-        gains = np.log2(1 + counts) * fit.word_weights[words] * (sides @ weights) / weights.sum(axis=0)
+        gains = damped(counts) * fit.word_weights[words] * (sides @ weights) / weights.sum(axis=0)
         for word, gain in zip(words.tolist(), gains.tolist(), strict=True):
             margins[corpus.vocabulary[word]] = margins.get(corpus.vocabulary[word], 0) + gain
     return [

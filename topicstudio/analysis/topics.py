@@ -28,8 +28,8 @@ def default_name(corpus: Corpus, fit: Fit, topic: int) -> str:
 
 
 def best_passages(corpus: Corpus, fit: Fit, topic: int, count: int) -> list[int]:
-    """The passages richest in a topic, at most one from each document."""
-    shares = fit.passage_topic[:, topic]
+    """The passages richest in a topic, at most one from each document. A handful of words is weak evidence."""
+    shares = fit.passage_topic[:, topic] * corpus.passages.lengths / (corpus.passages.lengths + 5)
     firsts = np.flatnonzero(np.diff(corpus.owners, prepend=-1))
     ends = np.r_[firsts[1:], len(shares)]
     documents = largest(np.maximum.reduceat(shares, firsts), count)

@@ -135,3 +135,8 @@ def smoothed(counts: np.ndarray, prior: np.ndarray | float) -> np.ndarray:
     rows = np.add(counts, prior, dtype=np.float32, order="C")
     rows /= rows.sum(axis=1, dtype=np.float64, keepdims=True).astype(np.float32)
     return rows
+
+
+def damped(counts: np.ndarray) -> np.ndarray:
+    """To the power 3/4, since a word's repeats say less about a label than its first use does."""
+    return np.sqrt(counts * np.sqrt(counts))

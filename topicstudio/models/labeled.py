@@ -12,9 +12,9 @@ from scipy import sparse
 
 from topicstudio.models.counts import Counts
 from topicstudio.models.em import iterate
-from topicstudio.models.fit import Fit, Settings, Trace, Training, smoothed
+from topicstudio.models.fit import Fit, Settings, Trace, Training, damped, smoothed
 from topicstudio.models.inference import fold_in
-from topicstudio.models.kernels.special import LN2, LOG, each
+from topicstudio.models.kernels.special import LOG, each
 from topicstudio.models.variational import DEFAULT_ALPHA, DEFAULT_BETA, FOLD_IN_STEPS, Variational
 from topicstudio.text.corpus import Passages
 from topicstudio.threads import Team
@@ -36,8 +36,7 @@ def infer(counts: sparse.csr_array, fit: Fit, team: Team) -> np.ndarray:
 
 
 def _weigh(counts: sparse.csr_array, word_weights: np.ndarray) -> sparse.csr_array:
-    """A word's repeats say less than its first use."""
-    values = each(LOG, 1.0 + counts.data) / LN2 * word_weights[counts.indices]
+    values = damped(counts.data) * word_weights[counts.indices]
     return sparse.csr_array((values, counts.indices, counts.indptr), counts.shape)
 
 

@@ -88,7 +88,7 @@ def _clusters(view: View, with_text: bool) -> list[Section]:
         )
     ]
     table = Table((_("Cluster"), _("Documents"), _("Main topics"), _("Typical documents")), rows)
-    return [Section(_("Clusters"), [Paragraph(describe_clustering(clustering)), _with_examples(table, with_text)])]
+    return [Section(_("Clusters"), [Paragraph(describe_clustering(view)), _with_examples(table, with_text)])]
 
 
 def _fit(run: Run) -> list[Block]:

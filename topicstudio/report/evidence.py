@@ -14,6 +14,6 @@ def quotes(view: View, topic: int, count: int) -> list[Quote]:
     found = []
     for passage in best_passages(corpus, fit, topic, count):
         document, share = int(corpus.owners[passage]), float(fit.passage_topic[passage, topic])
-        position, pieces = excerpt(*view.marked_text(document), passage, words)
+        position, pieces = excerpt(view.marked_text(document)[1], passage, words)
         found.append(Quote(document, position, view.documents[document].title, share, pieces))
     return found

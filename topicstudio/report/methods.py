@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from topicstudio.analysis.clusters import Clustering
 from topicstudio.analysis.documents import main_topics
 from topicstudio.corpus.documents import Source
 from topicstudio.messages import N_, _, ngettext
@@ -137,8 +136,11 @@ def describe_model(run: Run) -> str:
     return f"{model} {priors} {describe_ending(run)}"
 
 
-def describe_clustering(clustering: Clustering) -> str:
-    method = _("Documents are grouped by k-means on the square roots of their topic shares.")
-    if clustering.nmi is None:
+def describe_clustering(view: View) -> str:
+    assert view.clustering
+    method, nmi = _("Documents are grouped by k-means on the square roots of their topic shares."), view.clustering.nmi
+    if nmi is None:
         return method
-    return f"{method} " + _("Agreement with the labels (NMI, from 0 to 1) is {nmi:.2f}.", nmi=clustering.nmi)
+    agreement = _("Agreement with the labels (NMI, from 0 to 1) is {nmi:.2f}.", nmi=nmi)
+    caveat = [_("This model was given the labels, so that is no test of it.")] if view.trained.classes else []
+    return " ".join([agreement, *caveat, method])

@@ -68,7 +68,7 @@ class ClassifyPage(QWidget):
         return card(column(self.headline, self.method, spacing=0), (self.tabs, 1))
 
     def _documents_card(self) -> QWidget:
-        self.cell, self.documents = Line("heading"), Table(_("Documents"), 26, header=False)
+        self.cell, self.documents = label(role="heading", wrap=True), Table(_("Documents"), 26, header=False)
         self.documents.setFixedHeight(4 * 26)
         self.allocation, self.words, self.reader = Mix(_("Allocation")), label(wrap=True), Reader()
         return card(

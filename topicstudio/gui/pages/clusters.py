@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from topicstudio.analysis.clusters import MOST_CLUSTERS
 from topicstudio.gui.session import Session
-from topicstudio.gui.widgets.basics import Line, NumberBox, button, card, column, label, needs, panel, row
+from topicstudio.gui.widgets.basics import NumberBox, button, card, column, label, needs, panel, row
 from topicstudio.gui.widgets.cells import RIGHT, draw_mix
 from topicstudio.gui.widgets.mix import Mix
 from topicstudio.gui.widgets.table import Column, Table
@@ -24,7 +24,7 @@ class ClustersPage(QStackedWidget):
         self._session = session
         self.number = NumberBox(1, MOST_CLUSTERS, _("How many groups to sort the documents into."))
         self.cluster = button(_("Group again"), lambda: session.recluster(self.number.value()), "primary")
-        self.summary, self.title = Line("soft"), label(role="title")
+        self.summary, self.title = label(role="soft", wrap=True), label(role="title")
         self.list, self.mix, self.typical = Table(_("Clusters")), Mix(_("Main topics")), Table(_("Typical documents"))
         controls = card(row(label(_("Number of clusters")), self.number, self.cluster, (self.summary, 1)))
         detail = card(self.title, self.mix, (self.typical, 1))
@@ -53,7 +53,7 @@ class ClustersPage(QStackedWidget):
             draw_mix(painter, area, clustering.mixes[index], topics)
 
         self.number.setValue(len(sizes))
-        self.summary.setText(describe_clustering(clustering))
+        self.summary.setText(describe_clustering(view))
         columns = [
             Column(_("Cluster"), lambda index: str(index + 1), 64),
             Column(_("Main topic"), lambda index: topics[clustering.mixes[index].argmax()].title),

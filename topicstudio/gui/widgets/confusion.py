@@ -36,8 +36,8 @@ class ConfusionMatrix(Table):
         def describe(predicted: int, true: int) -> str:
             return _(
                 "{true}, predicted as {predicted}: {count:,}",
-                true=classes[true],
-                predicted=names[predicted],
+                true=classes[true][:60],
+                predicted=names[predicted][:60],
                 count=counts[true, predicted],
             )
 
