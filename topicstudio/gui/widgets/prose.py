@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QUrl, Signal
+from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
@@ -65,7 +65,7 @@ class Quotes(_Prose):
             link.setAnchorHref(f"quote:{number}")
             link.setForeground(QColor(colours().accent))
             link.setFontWeight(QFont.Weight.DemiBold)
-            paragraphs.append((14, [(quote.title[:120], link), (f"   {quote.share:.0%}", soft)]))
+            paragraphs.append((14, [(self.fontMetrics().elidedText(quote.title[:200], Qt.TextElideMode.ElideRight, 270), link), (f"   {quote.share:.0%}", soft)]))
             paragraphs.append((0, [(text, styles[marked]) for text, marked in quote.excerpt]))
         self.write(paragraphs)
 
