@@ -22,8 +22,8 @@ def test_every_message_has_a_chinese_translation_with_the_same_fields():
 
 def test_counts_follow_the_language():
     def lines(n):
-        return ngettext("{n} title line skipped", "{n} title lines skipped", n)
+        return ngettext("{n} document", "{n} documents", n)
 
     with speaking("zh"):
-        assert lines(1000) == "已跳过 1,000 行标题"
-    assert (lines(1), lines(2)) == ("1 title line skipped", "2 title lines skipped")
+        assert lines(1000) == "1,000 篇文档"
+    assert (lines(1), lines(2)) == ("1 document", "2 documents")

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topicstudio.corpus import decoding
-from topicstudio.corpus.delimited import read_delimited
+from topicstudio.corpus import entries
 from topicstudio.corpus.documents import Columns, ReadingOptions
+from topicstudio.corpus.formats.delimited import read_delimited
 from topicstudio.corpus.reading import read_collection
 from topicstudio.corpus.tables import unique_names
 from topicstudio.messages import InputError
@@ -24,7 +24,7 @@ ROWS = [
 
 
 def read(*paths, encoding=None, **columns):
-    return finish(read_collection(paths, ReadingOptions(Columns(**columns), encoding)))
+    return finish(read_collection(paths, ReadingOptions(Columns(**columns), encoding=encoding)))
 
 
 def write(path, content, encoding="utf-8"):
@@ -157,7 +157,7 @@ def test_a_folder_accounts_for_every_file(tmp_path):
         if not d.set_aside
     ]
     assert used == [("2", ("sea",), "rain\nwind"), ("10", ("sea",), "fog"), ("一", ("农业",), CHINESE)]
-    assert list(reasons(collection).values()) == ["empty", "binary", "format"]
+    assert list(reasons(collection).values()) == ["empty", "binary", "damaged"]
 
 
 def test_folders_dropped_together_are_labels(tmp_path):
@@ -173,11 +173,11 @@ def test_a_named_encoding_rescues_damaged_text_but_not_noise(tmp_path):
     write(tmp_path / "noise.txt", bytes(range(128, 256)) * 9 + bytes(500))
     collection = read(tmp_path, encoding="gb18030")
     assert collection.texts[0] == f"{CHINESE}\ufffd{CHINESE}"
-    assert (collection.sources[0].damaged_characters, reasons(collection)) == (1, {"noise.txt": "encoding"})
+    assert (collection.sources[0].notes[-1].values["count"], reasons(collection)) == (1, {"noise.txt": "encoding"})
 
 
 def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(decoding, "MAX_GIGABYTES", 0)
+    monkeypatch.setattr(entries, "MAX_GIGABYTES", 0)
     with pytest.raises(InputError, match="split it"):
         read(write(tmp_path / "big.txt", "fog"))
 

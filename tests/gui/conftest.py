@@ -32,14 +32,14 @@ class User:
         """By default, until all work is done."""
         self.qtbot.waitUntil(lambda: bool(condition() if condition else not self.session.runner.jobs), timeout=120_000)
 
-    def drop(self, *paths, on_the_model=False):
+    def drop(self, *paths, across=0.25):
         """On the native window, so that Qt itself finds the widget under the pointer."""
         files = QMimeData()
         files.setUrls([QUrl.fromLocalFile(path) for path in paths])
         actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
         for kind in (QDragEnterEvent, QDropEvent):
             event = kind(
-                QPointF(self.window.width() - 150 if on_the_model else 300, 500),
+                QPointF(self.window.width() * across, 500),
                 actions,
                 files,
                 Qt.MouseButton.LeftButton,

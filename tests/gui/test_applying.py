@@ -18,7 +18,7 @@ def test_pasted_and_dropped_texts_get_topics_and_a_label(user, tmp_path, monkeyp
     assert all(word in page.browser.decision.text() for word in ("sea", "sailor", "anchor", "keel"))
 
     user.go_to(user.window.topics)
-    user.drop(samples.write_table(tmp_path / "new.csv", ["text"], [["zebra"], ["银行的贷款"]]), on_the_model=True)
+    user.drop(samples.write_table(tmp_path / "new.csv", ["text"], [["zebra"], ["银行的贷款"]]), across=0.9)
     user.wait()
     assert page.isVisible()
     assert not user.window.drop_zones.isVisible()

@@ -3,8 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QLabel
+from PySide6.QtWidgets import QFileDialog
 
 from tests import samples
 from topicstudio.gui import library
@@ -150,7 +149,7 @@ def test_bad_input_is_explained_and_the_project_is_untouched(user, tmp_path, mon
     elif mistake in ("export", "save"):
         (user.window.save_action if mistake == "save" else user.window.export_menu.actions()[0]).trigger()
     else:
-        user.go_to(user.window.words)  # where a text box lies under the drop
+        user.go_to(user.window.new_texts)
         user.drop(tmp_path / mistake)
     user.wait()
     assert user.window.banner.isVisible()
@@ -168,29 +167,6 @@ def test_save_as_moves_the_project_and_work_goes_on_there(user, tmp_path, monkey
     user.wait()
     assert len(Project(tmp_path / "mine.topics").runs()) == 1
     assert library.recent_projects() == [tmp_path / "mine.topics"]
-
-
-def test_a_wrong_guess_and_the_recipe_can_be_changed(user, tmp_path):
-    rows = [
-        [f"<b>{n}</b>", text, "fog and rain" if n else ""] for n, (_, text) in enumerate(samples.texts(per_subject=3))
-    ]
-    window = user.window
-    user.drop(samples.write_table(tmp_path / "t.csv", ["title", "story", "weather"], rows))
-    user.wait()
-    assert "Text = story" in window.train.reading.text()
-    user.go_to(window.corpus)
-    window.corpus.roles["text"].setCurrentText("weather")
-    user.click(window.corpus.read_again)
-    user.wait()
-    assert user.cells(window.corpus.ledger, 1) == ["there is no text in it"]
-    assert len(library.recent_projects()) == 2, "the untrained first reading is replaced"
-    user.go_to(window.words)
-    window.words.stop_words.setPlainText("Rain")
-    user.click(window.words.apply)
-    user.wait()
-    assert user.cells(window.words.vocabulary) == ["fog"]
-    assert window.documents.title.text() == "<b>0</b>"
-    assert all(label.textFormat() == Qt.TextFormat.PlainText for label in window.findChildren(QLabel) if label.text())
 
 
 def test_documents_sort_by_topic_and_a_book_is_read_in_parts(user, folder):

@@ -101,7 +101,7 @@ def test_a_text_has_the_same_tokens_alone_and_in_any_batch(texts, batch):
         found = finish(tokenise(texts))
     together = [[found.words[index] for index in found.ids[start:end]] for start, end in pairwise(found.starts)]
     assert together == [words(text) for text in texts]
-    assert all(len(mask_markup(text)) == len(text) for text in texts)
+    assert all(len(mask_markup(text, tokens.STANDARD)) == len(text) for text in texts)
 
 
 def test_simplifying_keeps_every_position():

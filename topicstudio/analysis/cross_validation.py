@@ -1,7 +1,5 @@
 """Judge each labelled document by models that have seen neither it nor a copy of it."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from topicstudio.analysis.classifiers import BASELINES, Split, labeled_lda
@@ -18,9 +16,7 @@ FOLDS = 5
 
 def deal_folds(tokens: Tokens, truth: np.ndarray, seed: int) -> np.ndarray:
     """Each document's fold. Classes are spread evenly, and documents with the same words stay together."""
-    firsts: dict[bytes, int] = {}
-    texts = (tokens.ids[start:end].tobytes() for start, end in pairwise(tokens.starts.tolist()))
-    originals = np.array([firsts.setdefault(text, document) for document, text in enumerate(texts)])
+    originals = tokens.originals
     distinct = np.unique(originals)
     if len(distinct) < 2:
         raise InputError(_("Cross-validation needs at least two different labelled documents."))

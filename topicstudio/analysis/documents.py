@@ -48,18 +48,28 @@ def main_topics(shares: np.ndarray) -> np.ndarray:
     return topics[shares[topics] > shares.max(initial=0) / 20]
 
 
-def mark_words(corpus: Corpus, fit: Fit, document: int, text: str) -> Marks:
-    found = trace(text)
-    words = np.array([corpus.word_ids.get(word, -1) for word in found.words], np.int64)[found.ids]
+def modelled_words(corpus: Corpus, document: int, text: str) -> Marks:
+    """With 0 for every topic."""
+    found = trace(text, corpus.recipe.splitting)
+    words = corpus.encode(found.words)[found.ids]
     # The count is the corpus's own, unless the project was made by a version that tokenises differently.
     kept = np.flatnonzero(words >= 0)[: corpus.document_tokens[document]]
     own = corpus.passages_of(document)
-    passages = np.repeat(own, np.diff(corpus.passages.starts[own.start : own.stop + 1]))[: len(kept)]
-    topics = np.empty(len(kept), np.int64)
-    for start in range(0, len(kept), 4096):
+    passages = np.repeat(np.arange(own.start, own.stop), np.diff(corpus.passages.starts[own.start : own.stop + 1]))[
+        : len(kept)
+    ]
+    prose = mask_markup(text, corpus.recipe.splitting)
+    return Marks(prose, found.starts[kept], found.ends[kept], words[kept], passages, np.zeros(len(kept), np.int64))
+
+
+def mark_words(corpus: Corpus, fit: Fit, document: int, text: str) -> Marks:
+    marks = modelled_words(corpus, document, text)
+    for start in range(0, len(marks.words), 4096):
         part = slice(start, start + 4096)
-        topics[part] = (fit.passage_topic[passages[part]] * fit.topic_word[:, words[kept[part]]].T).argmax(axis=1)
-    return Marks(mask_markup(text), found.starts[kept], found.ends[kept], words[kept], passages, topics)
+        marks.topics[part] = (fit.passage_topic[marks.passages[part]] * fit.topic_word[:, marks.words[part]].T).argmax(
+            axis=1
+        )
+    return marks
 
 
 def excerpt(marks: Marks, passage: int, words: np.ndarray) -> tuple[int, Excerpt]:

@@ -6,7 +6,19 @@ from pathlib import Path
 from typing import NoReturn
 
 from topicstudio import __version__
+from topicstudio.corpus.documents import SPLITS
 from topicstudio.messages import LANGUAGES, InputError
+
+SWITCHES = {
+    "lemmas": "count words as their dictionary forms",
+    "drop-duplicates": "set aside documents that repeat an earlier one",
+    "drop-quoted-replies": "remove lines that start with > or |",
+    "segmented": "the text already has spaces between its words",
+    "keep-traditional": "do not fold Traditional Chinese to Simplified",
+    "keep-full-width": "do not fold full-width letters",
+    "keep-mail-headers": "model the headers of mails too",
+    "keep-numbers": "keep numbers and single letters",
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -33,7 +45,10 @@ def _window() -> _Parser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="a project, or files and folders to read")
-    parser.add_argument("--sample", action="store_true", help="open the State of the Union addresses")
+    parser.add_argument("--sample", action="store_const", const="en", help="open the State of the Union addresses")
+    parser.add_argument(
+        "--chinese-sample", dest="sample", action="store_const", const="zh", help="open the Chinese sample"
+    )
     parser.add_argument("--version", action="version", version=f"Topic Studio {__version__}")
     return parser
 
@@ -41,7 +56,7 @@ def _window() -> _Parser:
 def _train() -> _Parser:
     parser = _Parser("topicstudio train", description="Read texts, train a topic model and save it in a project.")
     add = parser.add_argument
-    add("inputs", nargs="*", type=Path, metavar="INPUT", help="text files, folders of them, CSV, TSV or JSON Lines")
+    add("inputs", nargs="*", type=Path, metavar="INPUT", help="files, folders or zip archives")
     add(
         "-o",
         "--output",
@@ -50,7 +65,8 @@ def _train() -> _Parser:
         metavar="P.topics",
         help="a new project, or one with the same documents",
     )
-    add("--sample", action="store_true", help="use the State of the Union addresses as the input")
+    add("--sample", action="store_const", const="en", help="use the State of the Union addresses as the input")
+    add("--chinese-sample", dest="sample", action="store_const", const="zh", help="use the Chinese sample as the input")
     add("--model", default="lda", help="lda (the default), lda-vb, plsa or labeled")
     add(
         "-k",
@@ -71,6 +87,13 @@ def _train() -> _Parser:
     add("--min-documents", type=int, metavar="N", help="drop words that are in fewer documents")
     add("--max-share", type=float, metavar="F", help="drop words that are in a greater share of the documents")
     add("--stop-words", type=Path, metavar="FILE", help="words to drop, beside the built-in ones")
+    add("--keep-words", type=Path, metavar="FILE", help="words that no filter drops")
+    add("--stop-lists", metavar="CODES", help="such as en,fr, or none (default: chosen from the text)")
+    add("--dictionary", type=Path, metavar="FILE", help="terms and phrases that stay whole, one on each line")
+    add("--synonyms", type=Path, metavar="FILE", help="groups that count as their first word, one on each line")
+    add("--parts-of-speech", choices=["n", "nv", "na", "nva"], default="", help="keep Chinese nouns, verbs, adjectives")
+    for flag, meaning in SWITCHES.items():
+        add(f"--{flag}", action="store_true", help=meaning)
     add("--chunk-words", type=int, metavar="N", help="split long documents into passages of this many words (0: off)")
     return parser
 
@@ -98,7 +121,7 @@ def _infer() -> _Parser:
     parser = _Parser("topicstudio infer", description="Find the topics of new documents with a trained model.")
     add = parser.add_argument
     add("project", type=Path, metavar="P.topics")
-    add("inputs", nargs="+", type=Path, metavar="INPUT", help="text files, folders of them, CSV, TSV or JSON Lines")
+    add("inputs", nargs="+", type=Path, metavar="INPUT", help="files, folders or zip archives")
     add("-o", "--output", required=True, type=Path, metavar="OUT.csv")
     add("--run", type=int, metavar="N", help="default: the latest finished run")
     add("--threads", type=_positive, metavar="N", help="never changes the result (default: every core)")
@@ -112,6 +135,8 @@ def _add_reading_options(parser: _Parser) -> None:
     for role in ("label", "date", "id", "title"):
         add(f"--{role}-column", metavar="C")
     add("--encoding", metavar="E", help="such as gb18030 (default: detected for each file)")
+    add("--split", choices=SPLITS, default="file", help="what one document of a text file is")
+    add("--date-order", choices=["day", "month"], help="which comes first in 01/02/2024, if the column leaves it open")
 
 
 def _positive(text: str) -> int:

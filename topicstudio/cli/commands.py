@@ -5,6 +5,7 @@ import signal
 import sys
 from argparse import Namespace
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
@@ -17,17 +18,24 @@ from topicstudio.models.fit import Settings, Snapshot
 from topicstudio.project.run import Run
 from topicstudio.project.study import Study
 from topicstudio.project.view import View
-from topicstudio.report.methods import describe_ending, describe_new_documents, describe_reading, describe_size
+from topicstudio.report.methods import (
+    describe_ending,
+    describe_new_documents,
+    describe_reading,
+    describe_size,
+    describe_unsegmented,
+)
 from topicstudio.steps import Result, Stage, Steps, finish
-from topicstudio.text.recipe import Recipe
+from topicstudio.text.recipe import Recipe, Splitting, split_synonyms, split_terms, split_words
+from topicstudio.text.stopwords import known_languages
 from topicstudio.workflows import export as exporting
 from topicstudio.workflows.infer import infer_documents, read_new, write_documents
-from topicstudio.workflows.load import Inputs, open_study, read_word_list
+from topicstudio.workflows.load import Inputs, open_study, read_list
 from topicstudio.workflows.train import study_for_training, train_run
 
 
 def train(arguments: Namespace) -> int:
-    if bool(arguments.inputs) == arguments.sample:
+    if bool(arguments.inputs) == bool(arguments.sample):
         raise InputError("Name the files or folders to read, or else give --sample.")
     model = model_named(arguments.model)
     if not model.takes_priors and (arguments.alpha, arguments.beta) != (None, None):
@@ -86,12 +94,44 @@ def _open_run(arguments: Namespace) -> tuple[Study, Run]:
 
 def _inputs(arguments: Namespace) -> Inputs:
     roles = (arguments.label_column, arguments.date_column, arguments.id_column, arguments.title_column)
-    return Inputs(arguments.inputs, ReadingOptions(Columns(tuple(arguments.text_column), *roles), arguments.encoding))
+    day_first = arguments.date_order == "day" if arguments.date_order else None
+    options = ReadingOptions(
+        Columns(tuple(arguments.text_column), *roles),
+        encoding=arguments.encoding,
+        split=arguments.split,
+        day_first=day_first,
+    )
+    return Inputs(arguments.inputs, options, getattr(arguments, "sample", None) or "en")
 
 
 def _recipe(arguments: Namespace) -> Recipe:
-    stop_words = read_word_list(arguments.stop_words) if arguments.stop_words else ()
-    return Recipe(arguments.min_documents, arguments.max_share, arguments.chunk_words, stop_words)
+    def listed(path: Path | None) -> str:
+        return read_list(path) if path else ""
+
+    languages = None if arguments.stop_lists is None else split_words(arguments.stop_lists.lower().replace("none", ""))
+    if set(languages or ()) - set(known_languages()):
+        raise InputError(f"--stop-lists takes none, or some of: {' '.join(known_languages())}.")
+    return Recipe(
+        arguments.min_documents,
+        arguments.max_share,
+        arguments.chunk_words,
+        split_words(listed(arguments.stop_words)),
+        split_words(listed(arguments.keep_words)),
+        languages,
+        split_synonyms(listed(arguments.synonyms)),
+        arguments.lemmas,
+        arguments.parts_of_speech,
+        drop_numbers=not arguments.keep_numbers,
+        drop_duplicates=arguments.drop_duplicates,
+        splitting=Splitting(
+            split_terms(listed(arguments.dictionary)),
+            arguments.segmented,
+            simplify=not arguments.keep_traditional,
+            fold_width=not arguments.keep_full_width,
+            drop_mail_headers=not arguments.keep_mail_headers,
+            drop_quoted_replies=arguments.drop_quoted_replies,
+        ),
+    )
 
 
 def _account(sources: list[Source], view: View) -> None:
@@ -99,7 +139,9 @@ def _account(sources: list[Source], view: View) -> None:
     size = describe_size(view.corpus) if view.unknown_shares is None else describe_new_documents(view)
     lines = [*describe_reading(sources), f"{size}."]
     lines += [f"Set aside {len(group):,}, such as {group[0].id}: {reason}." for reason, group in view.ledger()]
-    print(*lines, sep="\n", file=sys.stderr)
+    if (duplicates := len(view.corpus.duplicates)) and not view.corpus.recipe.drop_duplicates:
+        lines.append(f"Documents that repeat an earlier one: {duplicates:,}. --drop-duplicates sets them aside.")
+    print(*filter(None, [*lines, describe_unsegmented(view.corpus)]), sep="\n", file=sys.stderr)
 
 
 def _follow(steps: Steps[Result]) -> Result:

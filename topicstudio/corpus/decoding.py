@@ -2,12 +2,10 @@
 
 import io
 from dataclasses import dataclass
-from pathlib import Path
 
-from topicstudio.corpus.ledger import Unreadable
+from topicstudio.corpus.ledger import Reason, Unreadable
 from topicstudio.messages import InputError, _
 
-MAX_GIGABYTES = 2
 MOST_DAMAGE = 0.15  # beyond this share of the characters, a named encoding is not the file's
 MIN_CONFIDENCE = 0.02  # chardet answers below this for damaged files
 
@@ -15,8 +13,11 @@ MIN_CONFIDENCE = 0.02  # chardet answers below this for damaged files
 @dataclass(frozen=True)
 class Decoded:
     lines: list[str]  # ending in "\n", however they were saved
-    encoding: str
-    damaged_characters: int
+    notes: list[Reason]
+
+    @property
+    def text(self) -> str:
+        return "".join(self.lines)
 
 
 def check_encoding(encoding: str | None) -> None:
@@ -27,17 +28,8 @@ def check_encoding(encoding: str | None) -> None:
         raise InputError(message) from None
 
 
-def decode_file(path: Path, encoding: str | None = None) -> Decoded:
+def decode(data: bytes, encoding: str | None = None) -> Decoded:
     """A named encoding also reads a file with some invalid bytes, which are counted."""
-    try:
-        if not path.is_file():  # reading a pipe or a device might never end
-            path.stat()
-            raise Unreadable("binary")
-        if path.stat().st_size > MAX_GIGABYTES * 10**9:
-            raise Unreadable("too_large", gigabytes=MAX_GIGABYTES)
-        data = path.read_bytes()
-    except OSError as error:
-        raise Unreadable("unreadable", cause=str(error.strerror)) from error
     used = encoding or _detect(data)
     try:
         # Line by line, since one long call would hold the GIL and so stall the window.
@@ -48,7 +40,8 @@ def decode_file(path: Path, encoding: str | None = None) -> Decoded:
     damaged = sum(line.count("\ufffd") + line.count("\0") for line in lines) if encoding else 0
     if damaged > MOST_DAMAGE * sum(map(len, lines)):
         raise Unreadable("encoding")
-    return Decoded(lines, used, damaged)
+    notes = [] if used.lower().startswith(("utf", "ascii")) else [Reason("read_as", {"encoding": used})]
+    return Decoded(lines, [*notes, Reason("damaged_characters", {"count": damaged})] if damaged else notes)
 
 
 def _detect(data: bytes) -> str:
@@ -57,7 +50,7 @@ def _detect(data: bytes) -> str:
     found = chardet.detect(
         data,
         max_bytes=len(data) or 1,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
         compat_names=False,
         no_match_encoding=None,
     )

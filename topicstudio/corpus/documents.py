@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from topicstudio.corpus.ledger import Reason
 
+SPLITS = ("file", "paragraph", "line")
+
 
 @dataclass(frozen=True)
 class Columns:
@@ -22,7 +24,11 @@ class Columns:
 @dataclass(frozen=True)
 class ReadingOptions:
     columns: Columns = Columns()
+    columns_for: dict[str, Columns] = field(default_factory=dict)  # for single tables, by name
     encoding: str | None = None
+    encoding_for: frozenset[str] = frozenset()  # the files that it is meant for; none: all
+    split: str = "file"  # what one document of a text file is
+    day_first: bool | None = None  # for dates such as 01/02/2024, where the column does not settle it
     usual_text: tuple[str, ...] = ()  # columns that are the text where a table has them, and none is named
 
 
@@ -33,21 +39,21 @@ class Document:
     id: str
     title: str
     labels: tuple[str, ...] = ()
-    date: str = ""
+    date: str = ""  # 2019, 2019-03 or 2019-03-05
     metadata: dict[str, str] = field(default_factory=dict)
     set_aside: Reason | None = None
 
 
 @dataclass(frozen=True)
 class Source:
-    """How one file was read. Only tables have a header and columns."""
+    """How one file or sheet was read. Only tables have a header, columns and a preview."""
 
     name: str
-    encoding: str
-    damaged_characters: int = 0
+    kind: str  # "text", "table", "counts" or "metadata"
+    notes: tuple[Reason, ...] = ()
     header: tuple[str, ...] = ()
     columns: Columns = Columns()
-    skipped_lines: int = 0  # a title above the header
+    preview: tuple[dict[str, str], ...] = ()
 
 
 @dataclass(frozen=True)

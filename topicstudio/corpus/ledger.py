@@ -1,16 +1,25 @@
-"""Why a file or a row is not modelled."""
+"""Why a file or a row is not modelled, and what else reading has to report."""
 
 from dataclasses import dataclass, field
 
 from topicstudio.messages import N_, _
 
 # Projects store the codes, so a code never changes its meaning or its parameters.
-EXPLANATIONS = {
+SET_ASIDE = {
     "binary": N_("it holds binary data, not text; save it as plain text, or if it is damaged text, name its encoding"),
-    "format": N_("{suffix} files cannot be read; save it as plain text, CSV or JSON Lines"),
+    "format": N_("{suffix} files cannot be read; save it as plain text, Word, PDF or a table"),
+    "old_word": N_("it is in Word's old .doc format; save it as .docx"),
+    "bibtex": N_("BibTeX cannot be read; export the records as RIS"),
+    "scanned": N_("the PDF has no text, only pictures of pages; run text recognition (OCR) on it first"),
+    "password": N_("it is protected by a password; save a copy without one"),
+    "damaged": N_("it is damaged, or is not the {suffix} file that its name says; save it again"),
     "encoding": N_("the text encoding is unclear or the file is damaged; name the encoding or save it as UTF-8"),
     "unreadable": N_("could not be opened ({cause}); check that it exists and that you may read it"),
     "too_large": N_("larger than {gigabytes} GB; split it into several files"),
+    "unpacks_too_large": N_("it unpacks to more than {gigabytes} GB or {files:,} files; split it into several"),
+    "nested_archive": N_("it is an archive inside an archive; unpack it first"),
+    "no_vocabulary": N_("these counts need their word list beside them, named {name}"),
+    "bad_counts": N_("line {line} does not fit the format of these counts or their word list; correct it"),
     "empty": N_("there is no text in it"),
     "no_rows": N_("the table has no rows; add one row per document below the header"),
     "no_text_column": N_("no column holds text (found: {columns}); name the text column"),
@@ -18,8 +27,22 @@ EXPLANATIONS = {
     "open_quote": N_("the quotation mark opened near line {line} is not closed properly; correct it there"),
     "extra_cells": N_("line {line} has more cells than the header; put quotation marks around its text"),
     "bad_json": N_("line {line} is not a JSON object; correct or remove it"),
+    "duplicate": N_("it has the same words as document {row:,}; keep duplicates to include it"),
     "no_words": N_("no words are left after filtering; loosen the filters to include it"),
     "no_known_words": N_("the model knows none of its words; it may be in another language or on another subject"),
+}
+NOTES = {
+    "read_as": N_("read as {encoding}"),
+    "damaged_characters": N_("damaged characters: {count:,}"),
+    "title_lines": N_("lines skipped above the header: {count:,}"),
+    "scanned_pages": N_("pages with no text, which may be scans: {count:,}"),
+    "ambiguous_dates": N_("dates such as {example} were not read; say whether the day or the month comes first"),
+    "bad_dates": N_("dates that could not be read: {count:,}, such as {example}"),
+    "joined": N_("joined to {count:,} documents by its column “{column}”"),
+    "unmatched_key": N_("“{key}” names no file"),
+    "repeated_key": N_("“{key}” is listed again, and only its first row is used"),
+    "ambiguous_key": N_("“{key}” could be several files; add the folder's name"),
+    "unlisted_file": N_("{name} has no row"),
 }
 
 
@@ -31,7 +54,7 @@ class Reason:
     values: dict[str, str | int] = field(default_factory=dict)
 
     def __str__(self) -> str:
-        return _(EXPLANATIONS[self.code], **self.values)
+        return _(SET_ASIDE.get(self.code) or NOTES[self.code], **self.values)
 
 
 class Unreadable(Exception):

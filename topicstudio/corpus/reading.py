@@ -1,145 +1,159 @@
 """Files and folders to a collection of documents."""
 
-import os
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import takewhile
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from topicstudio.corpus.decoding import check_encoding, decode_file
-from topicstudio.corpus.delimited import read_delimited
-from topicstudio.corpus.documents import Collection, Columns, Document, ReadingOptions, Source
-from topicstudio.corpus.jsonlines import read_json_lines
+from topicstudio.corpus.decoding import check_encoding
+from topicstudio.corpus.documents import Collection, Document, ReadingOptions, Source
+from topicstudio.corpus.entries import Entry, list_entries, printable
+from topicstudio.corpus.formats import parse
+from topicstudio.corpus.formats.file import File, Prose
 from topicstudio.corpus.ledger import Reason, Unreadable
-from topicstudio.corpus.tables import Table, choose_columns, table_documents, unique_names
+from topicstudio.corpus.metadata import FileIndex, join
+from topicstudio.corpus.tables import Table, choose_columns, opening, table_documents, unique_names
 from topicstudio.messages import InputError, _
 from topicstudio.steps import Stage, Steps
 
-TABLE_READERS: dict[str, Callable[[list[str], Columns], Table]] = {
-    ".csv": read_delimited,
-    ".tsv": read_delimited,
-    ".jsonl": read_json_lines,
-    ".ndjson": read_json_lines,
-}
-# These are no plain text under any encoding. Any other name may be a text's, such as "51123" or "notes.old".
-OTHER_FORMATS = {".pdf", ".doc", ".docx", ".rtf", ".odt", ".xls", ".xlsx", ".ods", ".epub", ".zip", ".json"}
-OTHER_FORMATS |= {".ppt", ".pptx", ".jpg", ".jpeg", ".png", ".gif", ".mp3", ".mp4", ".gz", ".xz", ".rar", ".topics"}
-_LITTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini", re.IGNORECASE)
+PREVIEW_ROWS = 6
+NOTHING = Collection("", [], [], [])
+Found = list[tuple[Document, str]]
+Part = Prose | Table | Reason
 
 
-@dataclass(frozen=True)
-class _File:
-    path: Path
-    name: str  # relative to what was dropped, so that no folder of the user's reaches a report
-    label: str = ""
+class NothingUsable(InputError):
+    """With the input, so that the window can offer to read it in another encoding."""
+
+    def __init__(self, message: str, paths: Sequence[Path], reason: Reason | None) -> None:
+        super().__init__(message)
+        self.paths, self.reason = paths, reason
 
 
-def read_collection(paths: Sequence[Path], options: ReadingOptions) -> Steps[Collection]:
-    """Read everything under `paths`. One bad file never stops the rest."""
+def read_collection(paths: Sequence[Path], options: ReadingOptions, earlier: Collection = NOTHING) -> Steps[Collection]:
+    """Everything under `paths`, after the `earlier` documents. One bad file never stops the rest."""
     check_encoding(options.encoding)
-    files = list({file.path: file for path in paths for file in _files(path, among_others=len(paths) > 1)}.values())
-    entries: list[tuple[Document, str]] = []
-    sources = []
-    for done, file in enumerate(files):
-        yield Stage(_("Reading files"), done, len(files) if len(files) > 1 else 0)
+    parts = yield from _parse_all(list_entries(paths), options)
+    tables = [number for number, (_file, part) in enumerate(parts) if isinstance(part, Table)]
+    results = {
+        number: _read_whole(file, part, options)
+        for number, (file, part) in enumerate(parts)
+        if not isinstance(part, Table)
+    }
+    whole_files = {file.entry.name for file, part in parts if not isinstance(part, Table)}
+    whole_files |= {source.name for source in earlier.sources if source.kind == "text"}
+    index = FileIndex(
+        [*earlier.documents, *(document for _source, found in results.values() for document, _text in found)]
+        if tables
+        else [],
+        whole_files,
+    )
+    descriptions = []
+    for number in tables:
+        file, table = parts[number]
+        assert isinstance(table, Table)
+        if key := index.key_column(table):
+            descriptions.append((file, table, key))
+        else:
+            results[number] = _read_table(file, table, options, alone=len(parts) == 1 and not earlier.documents)
+    ordered = [results[number] for number in sorted(results)]
+    documents = [*earlier.documents, *(document for _source, found in ordered for document, _text in found)]
+    sources = [*earlier.sources, *(source for source, _found in ordered if source)]
+    for file, table, key in descriptions:
         try:
-            source, found = _read_file(file, options, alone=len(files) == 1)
-            sources.append(source)
-            entries += found
+            sources.append(
+                join(_table_source(file, table), table, key, FileIndex(documents, whole_files), documents, options)
+            )
         except Unreadable as error:
-            entries.append((_file_document(file, error.reason), ""))
-    ids = unique_names([document.id for document, _text in entries])
-    documents = [old if old.id == id_ else replace(old, id=id_) for (old, _text), id_ in zip(entries, ids, strict=True)]
-    name = _printable((paths[0] if len(paths) == 1 else paths[0].parent).resolve().stem)
-    _require_text(documents, files, paths)
-    return Collection(name, documents, [text for _document, text in entries], sources)
+            sources.append(Source(file.entry.name, "metadata", (error.reason,)))
+    if not descriptions:
+        _require_text(documents[len(earlier.documents) :], [file for file, _part in parts], paths)
+    ids = unique_names([document.id for document in documents])
+    return Collection(
+        earlier.name or printable((paths[0] if len(paths) == 1 else paths[0].parent).resolve().stem),
+        [
+            document if document.id == id_ else replace(document, id=id_)
+            for document, id_ in zip(documents, ids, strict=True)
+        ],
+        [*earlier.texts, *(text for _source, found in ordered for _document, text in found)],
+        sources,
+    )
 
 
-def _files(root: Path, among_others: bool) -> Iterator[_File]:
-    """Subfolders become labels, and so do folders that are dropped together."""
-    if not os.path.exists(root):  # noqa: PTH110 (Path.exists raises where it may not look)
-        raise InputError(_("There is no file or folder named {path}.", path=_printable(root)))
-    root = root.absolute()
-    if not root.is_dir():
-        yield _File(root, _printable(root.name))
-        return
-    found = [path.relative_to(root.parent if among_others else root) for path in _walk(root, set())]
-    # A folder that only wraps the others, as in an unpacked archive, tells no documents apart.
-    levels = zip(*(path.parts[:-2] for path in found), strict=False)
-    wrappers = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
-    for path in found:
-        label = "/".join(path.parts[wrappers:-1])
-        yield _File((root.parent if among_others else root) / path, _printable(path.as_posix()), _printable(label))
+def _parse_all(entries: list[Entry], options: ReadingOptions) -> Steps[list[tuple[File, Part]]]:
+    """Without the files that others have used, such as the word list of some counts."""
+    parts: list[tuple[File, Part]] = []
+    for done, entry in enumerate(entries):
+        yield Stage(_("Reading files"), done, len(entries) if len(entries) > 1 else 0)
+        file = File(entry, options)
+        try:
+            parts += [(file, part) for part in parse(file)]
+        except Unreadable as error:
+            parts.append((file, error.reason))
+        file.release()
+    companions = {name for file, _part in parts for name in file.companions}
+    return [(file, part) for file, part in parts if file.entry.name not in companions]
 
 
-def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    """Files in one order on every system. A folder that cannot be listed is yielded, to be set aside."""
-    seen.add(folder.resolve())
-    try:
-        paths = sorted((path for path in folder.iterdir() if not _LITTER.fullmatch(path.name)), key=_natural_order)
-    except OSError:
-        yield folder
-        return
-    for path in paths:
-        if not os.path.isdir(path):  # noqa: PTH112
-            yield path
-        elif path.resolve() not in seen:
-            yield from _walk(path, seen)
+def _read_whole(file: File, part: Prose | Reason, options: ReadingOptions) -> tuple[Source | None, Found]:
+    entry = file.entry
+    document = _labelled(Document(entry.name, re.sub(r"\.[a-zA-Z]\w{0,4}$", "", entry.path.name)), entry.label)
+    if isinstance(part, Reason) or not part.text.strip():
+        return None, [(replace(document, set_aside=part if isinstance(part, Reason) else Reason("empty")), "")]
+    source = Source(entry.name, "text", tuple(file.notes))
+    if options.split == "file" or not part.is_plain:
+        return source, [(replace(document, title=part.title or document.title), part.text)]
+    pieces = enumerate(_pieces(part.text, options.split), 1)
+    return source, [
+        (replace(document, id=f"{entry.name}:{number}", title=opening(piece)), piece) for number, piece in pieces
+    ]
 
 
-def _natural_order(path: Path) -> tuple[str, str]:
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.casefold()), path.name
+def _pieces(text: str, split: str) -> Iterator[str]:
+    """Where no empty line parts them, as in most Chinese texts, each line is a paragraph."""
+    paragraphs = re.split(r"\n\s*\n", text.strip()) if split == "paragraph" else [text]
+    return filter(None, map(str.strip, paragraphs if len(paragraphs) > 1 else text.split("\n")))
 
 
-def _printable(name: str | Path) -> str:
-    """File names need not be valid Unicode, but what is stored must be."""
-    return str(name).encode(errors="replace").decode()
+def _table_source(file: File, table: Table) -> Source:
+    rows = (row for row in table.rows[:PREVIEW_ROWS] if isinstance(row, dict))
+    preview = tuple({name: " ".join(cell[:200].split()) for name, cell in row.items()} for row in rows)
+    notes = [Reason("title_lines", {"count": table.skipped_lines})] if table.skipped_lines else []
+    name = f"{file.entry.name}#{table.sheet}" if table.sheet else file.entry.name
+    return Source(name, "counts" if table.is_counts else "table", (*file.notes, *notes), table.header, preview=preview)
 
 
-def _read_file(file: _File, options: ReadingOptions, alone: bool) -> tuple[Source, list[tuple[Document, str]]]:
-    suffix = file.path.suffix.lower()
-    if suffix in OTHER_FORMATS:
-        raise Unreadable("format", suffix=suffix)
-    decoded = decode_file(file.path, options.encoding)
-    source = Source(file.name, decoded.encoding, decoded.damaged_characters)
-    if suffix not in TABLE_READERS:
-        text = "".join(decoded.lines)
-        return source, [(_file_document(file, None if text.strip() else Reason("empty")), text)]
-    table = TABLE_READERS[suffix](decoded.lines, options.columns)
-    if not table.rows:
-        raise Unreadable("no_rows")
+def _read_table(file: File, table: Table, options: ReadingOptions, alone: bool) -> tuple[Source | None, Found]:
+    source = _table_source(file, table)
+    wanted = options.columns_for.get(source.name, options.columns)
     usual = options.usual_text if set(options.usual_text) <= set(table.header) else ()
-    columns = choose_columns(table, replace(options.columns, text=options.columns.text or usual))
-    entries = list(table_documents(table, columns, id_prefix="" if alone else f"{file.name}:"))
-    if file.label and not columns.label:
-        entries = [(_labelled(document, file.label), text) for document, text in entries]
-    return replace(source, header=table.header, columns=columns, skipped_lines=table.skipped_lines), entries
-
-
-def _file_document(file: _File, set_aside: Reason | None) -> Document:
-    title = re.sub(r"\.[a-zA-Z]\w{0,4}$", "", _printable(file.path.name))
-    document = Document(file.name, title, set_aside=set_aside)
-    return _labelled(document, file.label) if file.label else document
+    try:
+        columns = choose_columns(table, replace(wanted, text=wanted.text or usual or table.text_columns))
+    except Unreadable as error:
+        return None, [(Document(source.name, source.name, set_aside=error.reason), "")]
+    found, notes = table_documents(table, columns, options, id_prefix="" if alone else f"{source.name}:")
+    if file.entry.label and not columns.label:
+        found = [(_labelled(document, file.entry.label), text) for document, text in found]
+    return replace(source, columns=columns, notes=(*source.notes, *notes)), found
 
 
 def _labelled(document: Document, label: str) -> Document:
-    return replace(document, labels=(label,), metadata={"label": label, **document.metadata})
+    return replace(document, labels=(label,), metadata={"label": label, **document.metadata}) if label else document
 
 
-def _require_text(documents: list[Document], files: list[_File], paths: Sequence[Path]) -> None:
-    where = _printable(", ".join(path.resolve().name for path in paths[:3]))
+def _require_text(documents: list[Document], files: list[File], paths: Sequence[Path]) -> None:
+    where = printable(", ".join(path.resolve().name for path in paths[:3]))
     if not documents:
         raise InputError(_("The folder {name} is empty. Choose one that holds text files.", name=where))
     if all(document.set_aside for document in documents):
         reason = documents[0].set_aside
-        if len(files) == 1:
-            raise InputError(_("Cannot use {name}: {reason}.", name=files[0].name, reason=reason))
-        raise InputError(
-            _(
+        if len(set(map(id, files))) == 1:
+            message = _("Cannot use {name}: {reason}.", name=files[0].entry.name, reason=reason)
+        else:
+            message = _(
                 "No file in {name} can be used. For example, {id}: {reason}.",
                 name=where,
                 id=documents[0].id,
                 reason=reason,
             )
-        )
+        raise NothingUsable(message, paths, reason)

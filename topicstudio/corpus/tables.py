@@ -6,19 +6,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 
-from topicstudio.corpus.documents import Columns, Document
+from topicstudio.corpus.dates import read_dates
+from topicstudio.corpus.documents import Columns, Document, ReadingOptions
 from topicstudio.corpus.ledger import Reason, Unreadable
 
 Row = dict[str, str]
 
 # Header names that claim a role, best first.
-ROLE_NAMES = {
+ROLE_NAMES: dict[str, tuple[str, ...]] = {
     "text": ("text", "正文", "文本"),
+    "abstract": ("abstract", "摘要"),  # the text, where there is no other
     "label": ("label", "labels", "category", "class", "标签", "类别", "分类"),
-    "date": ("date", "year", "published", "created_at", "timestamp", "日期", "年份", "发表时间", "时间"),
+    "date": ("date", "year", "publication year", "published", "created_at", "timestamp"),
     "id": ("id", "doc_id", "document_id", "编号", "序号"),
-    "title": ("title", "headline", "subject", "标题", "题名", "题目"),
+    "title": ("title", "article title", "headline", "subject", "标题", "题名", "题目"),
 }
+ROLE_NAMES["date"] += ("日期", "发表时间", "年份", "时间")
+NO_TEXT = {"[No abstract available]"}  # Scopus's placeholder
 SAMPLE_ROWS = 1000
 TITLE_LENGTH = 50
 _PROSE = re.compile(r"[\u3400-\u9fff]|(?<=[^\W\d_])[,.;]? +[^\W\d_]")  # a Chinese character, or one word after another
@@ -32,6 +36,15 @@ class Table:
     header: tuple[str, ...]
     rows: list[Row | Reason]
     skipped_lines: int = 0
+    sheet: str = ""
+    text_columns: tuple[str, ...] = ()  # where the format says which they are
+    is_counts: bool = False
+
+
+def name_keys(name: str) -> set[str]:
+    """What a column's name is matched by. CNKI writes each in two languages, as in "Title-题名"."""
+    both = re.fullmatch(r"([a-z]+)-([\u3400-\u9fff]+)", name.casefold())
+    return {name.casefold(), *(both.groups() if both else ())}
 
 
 def unique_names(names: list[str]) -> list[str]:
@@ -50,7 +63,9 @@ def unique_names(names: list[str]) -> list[str]:
 
 def choose_columns(table: Table, wanted: Columns) -> Columns:
     """Every role settled: by the user's choice, else by the header's name, else (the text) by content."""
-    by_name = {name.casefold(): name for name in reversed(table.header)}
+    if not table.rows or not table.header:
+        raise Unreadable("no_rows")
+    by_name = {key: name for name in reversed(table.header) for key in name_keys(name)}
 
     def named(name: str) -> str:
         if name and name.strip().casefold() not in by_name:
@@ -64,7 +79,7 @@ def choose_columns(table: Table, wanted: Columns) -> Columns:
         role: guessed(role) if (choice := getattr(wanted, role)) is None else named(choice)
         for role in ("label", "date", "id", "title")
     }
-    text = tuple(map(named, wanted.text)) or (guessed("text") or _wordiest_column(table),)
+    text = tuple(map(named, wanted.text)) or (guessed("text") or guessed("abstract") or _wordiest_column(table),)
     return Columns(text, **roles)
 
 
@@ -82,37 +97,47 @@ def _wordiest_column(table: Table) -> str:
     return best
 
 
-def table_documents(table: Table, columns: Columns, id_prefix: str) -> Iterator[tuple[Document, str]]:
-    """One document and its text per row. Rows with no id of their own are numbered from 1."""
-    not_metadata = {*columns.text, columns.id, columns.title}
+def table_documents(
+    table: Table, columns: Columns, options: ReadingOptions, id_prefix: str
+) -> tuple[list[tuple[Document, str]], list[Reason]]:
+    """One document and its text per row, and notes on the dates. Rows with no id of their own are numbered from 1."""
+    not_metadata, date_column, found = {*columns.text, columns.id, columns.title}, columns.date or "", []
+    dates, notes = read_dates(
+        (row.get(date_column, "") for row in table.rows if isinstance(row, dict)), options.day_first
+    )
     for number, row in enumerate(table.rows, 1):
         fallback = f"{id_prefix}{'row ' if columns.id else ''}{number}"  # which must not pass for another row's id
         if isinstance(row, Reason):
-            yield Document(fallback, fallback, set_aside=row), ""
+            found.append((Document(fallback, fallback, set_aside=row), ""))
             continue
-        text = "\n\n".join(cell for name in columns.text if (cell := row.get(name, "").strip()))
-        identifier = row.get(columns.id or "", "").strip() or fallback
+        text = "\n\n".join(cell for name in columns.text if (cell := row.get(name, "").strip()) and cell not in NO_TEXT)
+        identifier, date = row.get(columns.id or "", "").strip() or fallback, dates.get(row.get(date_column, ""), "")
+        metadata = {name: cell.strip() for name, cell in row.items() if name not in not_metadata}
+        # With no title: its id, unless that is only a number, and else its opening words.
+        untitled = (
+            identifier if not text or table.is_counts or (columns.id and not identifier.isdigit()) else opening(text)
+        )
         document = Document(
             id=identifier,
-            title=" ".join(row.get(columns.title or "", "").split()) or _title(identifier, text, bool(columns.id)),
+            title=" ".join(row.get(columns.title or "", "").split()) or untitled,
             labels=_labels(row.get(columns.label or "", "")),
-            date=row.get(columns.date or "", "").strip(),
-            metadata={name: cell.strip() for name, cell in row.items() if name not in not_metadata},
+            date=date,
+            metadata=metadata | {date_column: date} if date else metadata,
             set_aside=None if text else Reason("empty"),
         )
-        yield document, text
+        found.append((document, text))
+    return found, notes
 
 
-def _title(identifier: str, text: str, has_own_id: bool) -> str:
-    """For a row without one: its id, unless that is only a number, and else its opening words."""
-    if not text or (has_own_id and not identifier.isdigit()):
-        return identifier
-    opening = " ".join(text[:TITLE_LENGTH].split())
-    return opening if len(text) <= TITLE_LENGTH else f"{opening}…"
+def opening(text: str) -> str:
+    words = " ".join(text[:TITLE_LENGTH].split())
+    return words if len(text) <= TITLE_LENGTH else f"{words}…"
 
 
 def _labels(cell: str) -> tuple[str, ...]:
     """Several labels are a JSON list, or are separated by semicolons."""
+    if not cell:
+        return ()
     try:
         labels = json.loads(cell) if cell.lstrip().startswith("[") else re.split("[;；]", cell)
     except ValueError:

@@ -17,7 +17,7 @@ from topicstudio.messages import RESOURCES, InputError, language
 from topicstudio.workflows.load import Inputs
 
 
-def launch(paths: list[Path], sample: bool) -> int:
+def launch(paths: list[Path], sample: str | None) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise InputError("There is no display for the window. `topicstudio train` and `export` need none.")
     application = QApplication(sys.argv[:1])
@@ -29,7 +29,7 @@ def launch(paths: list[Path], sample: bool) -> int:
     if paths:
         window.session.open(paths)
     elif sample:
-        window.session.read(Inputs())
+        window.session.read(Inputs(sample=sample))
     return application.exec()
 
 

@@ -1,11 +1,12 @@
 """Asking for files and places."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from topicstudio.corpus.reading import TABLE_READERS
+from topicstudio.corpus.formats import SUFFIXES
 from topicstudio.gui import library
 from topicstudio.gui.session import Session
 from topicstudio.messages import _
@@ -21,20 +22,22 @@ class FileChooser:
         self._folder = documents if documents.is_dir() else Path.home()
 
     def open_files(self) -> None:
-        if paths := self._ask_for_files():
-            self._session.open(paths)
+        self._with_files(self._session.open)
 
     def open_folder(self) -> None:
-        if folder := self._ask_for_folder(_("Open a folder")):
-            self._session.open([folder])
+        self._with_folder(self._session.open)
+
+    def add_files(self) -> None:
+        self._with_files(self._session.add)
+
+    def add_folder(self) -> None:
+        self._with_folder(self._session.add)
 
     def infer_files(self) -> None:
-        if paths := self._ask_for_files():
-            self._session.infer_files(paths)
+        self._with_files(self._session.infer_files)
 
     def infer_folder(self) -> None:
-        if folder := self._ask_for_folder(_("Open a folder")):
-            self._session.infer_files([folder])
+        self._with_folder(self._session.infer_files)
 
     def export_new_documents(self) -> None:
         if path := self._ask_for_target(
@@ -57,12 +60,17 @@ class FileChooser:
     def _name(self) -> str:
         return self._session.study.project.path.stem
 
-    def _ask_for_files(self) -> list[Path]:
-        patterns = " ".join(f"*{suffix}" for suffix in (".txt", ".md", *TABLE_READERS, SUFFIX))
+    def _with_folder(self, use: Callable[[list[Path]], None]) -> None:
+        if folder := self._ask_for_folder(_("Open a folder")):
+            use([folder])
+
+    def _with_files(self, use: Callable[[list[Path]], None]) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, SUFFIX))
         kinds = _("Texts, tables and projects") + f" ({patterns});;" + _("All files") + " (*)"
         names, _kind = QFileDialog.getOpenFileNames(self._window, _("Open files"), str(self._folder), kinds)
-        self._folder = Path(names[0]).parent if names else self._folder
-        return [Path(name) for name in names]
+        if names:
+            self._folder = Path(names[0]).parent
+            use([Path(name) for name in names])
 
     def _ask_for_folder(self, title: str) -> Path | None:
         name = QFileDialog.getExistingDirectory(self._window, title, str(self._folder))

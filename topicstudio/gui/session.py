@@ -18,6 +18,7 @@ from topicstudio.project.database import SUFFIX
 from topicstudio.project.run import Run, RunEntry
 from topicstudio.project.study import Study
 from topicstudio.project.view import View
+from topicstudio.report.methods import describe_size
 from topicstudio.steps import Stage, Steps
 from topicstudio.text.recipe import Recipe
 from topicstudio.workflows import analyse, infer, load, train
@@ -28,6 +29,8 @@ from topicstudio.workflows.load import Inputs
 class Session(QObject):
     opened = Signal()  # another project
     study_changed = Signal()
+    documents_changed = Signal()
+    recipe_changed = Signal()  # asked for, in effect, or refused
     run_leaving = Signal()  # the last moment to finish an edit of this run
     run_changed = Signal()  # and so `view`
     view_updated = Signal()  # the same run, with new names or clusters
@@ -45,6 +48,8 @@ class Session(QObject):
         self.continued: Run | None = None  # the run that the training goes on from
         self.inferred: View | None = None  # new documents, under the current run
         self.evaluation: Evaluation | None = None
+        self.recipe = Recipe()  # as last asked for; the study's follows in a moment
+        self.runner.failed.connect(self._settle_recipe)
 
     @property
     def is_open(self) -> bool:
@@ -113,13 +118,24 @@ class Session(QObject):
         else:
             self.read(inputs, recipe, instead_of=path)
 
-    def change_recipe(self, recipe: Recipe) -> None:
-        def done(changed: Study) -> None:
-            self._update_study(replace(self.study, corpus=changed.corpus))
-            if not self.run:
-                self._show_run(None)
+    def add(self, paths: Sequence[Path]) -> None:
+        if self.runner.jobs.keys() & {"recipe", "add", "save"}:
+            self.noted.emit(_("The project is being saved. Add the files again in a moment."))
+            return
 
-        self.runner.start("recipe", partial(load.change_recipe, self.study, recipe), done, saves=True)
+        def done(changed: Study) -> None:
+            inputs = self.inputs
+            self.inputs = replace(inputs, paths=(*inputs.paths, *paths)) if inputs and inputs.paths else None
+            self._show_change(changed)
+            self.documents_changed.emit()
+            self.noted.emit(_("Added. The project now has {size}.", size=describe_size(changed.corpus)))
+
+        self.runner.start("add", partial(load.add_documents, self.study, Inputs(paths)), done, saves=True)
+
+    def edit_recipe(self, **changes: object) -> None:
+        self.recipe = self.recipe.changed(**changes)
+        self.runner.start("recipe", partial(load.change_recipe, self.study, self.recipe), self._show_change, saves=True)
+        self.recipe_changed.emit()
 
     def train(self, settings: Settings) -> None:
         self.continued = None
@@ -192,6 +208,17 @@ class Session(QObject):
 
         self.runner.start("save", work, done, saves=True)
 
+    def _show_change(self, changed: Study) -> None:
+        self._update_study(replace(changed, runs=self.study.runs))  # a run may have ended meanwhile
+        self._settle_recipe()
+        if not self.run:
+            self._show_run(None)
+
+    def _settle_recipe(self) -> None:
+        if self.is_open and "recipe" not in self.runner.jobs:
+            self.recipe = self.study.corpus.recipe
+            self.recipe_changed.emit()
+
     def _start_training(self, steps: Callable[[], Steps[Run]]) -> None:
         def work() -> Steps[Run]:
             return (yield from steps()).computed()
@@ -207,10 +234,14 @@ class Session(QObject):
         self, study: Study, run: Run | None, evaluation: Evaluation | None, inputs: Inputs | None = None
     ) -> None:
         self.run_leaving.emit()
-        self.runner.cancel("train", "run", "recipe", "save", "evaluate")  # a training ends in its own project's file
+        self.runner.cancel(
+            "train", "run", "recipe", "add", "save", "evaluate"
+        )  # a training ends in its own project's file
         library.remember(study.project.path)
         self.inputs, self._view = inputs, study.view(run)
         self._update_study(study)
+        self._settle_recipe()
+        self.documents_changed.emit()
         self._show_run(run)
         self._show_evaluation(evaluation)
         self.opened.emit()

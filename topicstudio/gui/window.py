@@ -1,7 +1,7 @@
 """The one window: its frame, its menus, and moving between pages."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -18,6 +18,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QComboBox, QMainWindow, QMenu, QStackedWidget, QWidget
 
+from topicstudio.corpus.documents import ReadingOptions
+from topicstudio.corpus.reading import NothingUsable
 from topicstudio.gui import library
 from topicstudio.gui.dialogs import FileChooser
 from topicstudio.gui.pages.classify import ClassifyPage
@@ -35,6 +37,7 @@ from topicstudio.gui.status import StatusBar
 from topicstudio.gui.widgets.banner import Banner
 from topicstudio.gui.widgets.basics import Line, button, column, panel, row
 from topicstudio.gui.widgets.drop_zones import DropZones
+from topicstudio.gui.widgets.prompts import EncodingPrompt
 from topicstudio.messages import InputError, _
 from topicstudio.models.fit import Settings
 from topicstudio.project.database import SUFFIX
@@ -52,7 +55,7 @@ class Window(QMainWindow):
         self.session = session = Session(self)
         self.chooser = FileChooser(self, session)
         self.start = StartPage(session, self.chooser)
-        self.corpus, self.words, self.train = CorpusPage(session), WordsPage(session), TrainPage(session)
+        self.corpus, self.words, self.train = CorpusPage(session, self.chooser), WordsPage(session), TrainPage(session)
         self.topics, self.documents = TopicsPage(session), DocumentsPage(session)
         self.clusters, self.classify = ClustersPage(session), ClassifyPage(session)
         self.new_texts, self.drop_zones = NewTextsPage(session, self.chooser), DropZones(self)
@@ -73,7 +76,9 @@ class Window(QMainWindow):
             self.rail.buttons.button(self.pages.indexOf(page)).setChecked(True)
 
     def show_error(self, error: BaseException) -> None:
-        if isinstance(error, InputError | OSError):
+        if isinstance(error, NothingUsable) and error.reason and error.reason.code in ("encoding", "binary"):
+            self.banner.say(str(error), "problem", (_("Encoding…"), partial(self._ask_for_encoding, error.paths)))
+        elif isinstance(error, InputError | OSError):
             self.banner.say(str(error), "problem")
         elif isinstance(error, MemoryError):
             self.banner.say(_("Out of memory. Use fewer topics or fewer documents."), "problem")
@@ -85,8 +90,8 @@ class Window(QMainWindow):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if paths := _dragged_paths(event):
-            if self.session.run and paths[0].suffix.lower() != SUFFIX:
-                self.drop_zones.cover()
+            if self.session.is_open and paths[0].suffix.lower() != SUFFIX:
+                self.drop_zones.cover(trained=self.session.run is not None)
             self.dragMoveEvent(event)
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
@@ -96,11 +101,11 @@ class Window(QMainWindow):
         self.drop_zones.hide()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        (self.session.infer_files if self._take(event) else self.session.open)(_dragged_paths(event))
+        (self.session.open, self.session.add, self.session.infer_files)[self._take(event)](_dragged_paths(event))
         self.drop_zones.hide()
 
-    def _take(self, event: QDropEvent) -> bool:
-        """Accepts the files, and tells whether they are meant for the trained model."""
+    def _take(self, event: QDropEvent) -> int:
+        """Accepts the files, and tells over which zone they are."""
         event.setDropAction(Qt.DropAction.CopyAction)  # never "move", after which the source would delete them
         event.accept()
         return self.drop_zones.point_at(event.position())
@@ -117,7 +122,8 @@ class Window(QMainWindow):
         menu = self.menuBar().addMenu(_("&File"))
         add(menu, _("Open files…"), self.chooser.open_files, Key.Open)
         add(menu, _("Open a folder…"), self.chooser.open_folder, "Ctrl+Shift+O")
-        add(menu, _("Open the sample"), lambda: self.session.read(Inputs()))
+        add(menu, _("Open the English sample"), lambda: self.session.read(Inputs()))
+        add(menu, _("Open the Chinese sample"), lambda: self.session.read(Inputs(sample="zh")))
         self._recent = menu.addMenu(_("Recent projects"))
         self._recent.aboutToShow.connect(self._list_recent)
         menu.addSeparator()
@@ -159,7 +165,7 @@ class Window(QMainWindow):
         session = self.session
         self.rail.chosen.connect(lambda number: self.show_page(self._railed[number]))
         self.runs.activated.connect(lambda: session.select_run(self.runs.currentData()))
-        self.train.ledger_wanted.connect(lambda: self.show_page(self.corpus))
+        self.train.ledger_wanted.connect(self._show_ledger)
         self.train.started.connect(self.banner.hide)
         self.train.topic_opened.connect(self._open_topic)
         for page in (self.documents, self.clusters, self.new_texts.browser):
@@ -177,9 +183,19 @@ class Window(QMainWindow):
         session.runner.failed.connect(self.show_error)
         session.runner.changed.connect(self._refresh_actions)
 
+    def _ask_for_encoding(self, paths: Sequence[Path]) -> None:
+        def answer(encoding: str) -> None:
+            self.session.read(Inputs(paths, ReadingOptions(encoding=encoding)))
+
+        EncodingPrompt(self, self.session.runner, paths, frozenset(), answer)
+
     def _show_opened(self) -> None:
         self.banner.hide()
         self.show_page(self.topics if self.session.run else self.train)
+
+    def _show_ledger(self) -> None:
+        self.show_page(self.corpus)
+        self.corpus.tabs.setCurrentWidget(self.corpus.ledger)
 
     def _open_topic(self, index: int) -> None:
         self.show_page(self.topics)
@@ -222,7 +238,7 @@ class Window(QMainWindow):
         can_save = self.session.is_open and not self.session.runner.is_saving() and "evaluate" not in jobs
         self.save_action.setEnabled(can_save)
         self.save_button.setEnabled(can_save)
-        self.pages.setEnabled("save" not in jobs)
+        self.pages.setEnabled(not jobs.keys() & {"save", "add"})
         self.export_menu.setEnabled(self.session.run is not None)
         self.export_button.setEnabled(self.session.run is not None)
 

@@ -58,9 +58,9 @@ def _allotted(gamma: np.ndarray, prior: np.ndarray) -> np.ndarray:
 
 class _Labeled(Variational):
     def __init__(self, passages: Passages, settings: Settings, team: Team, earlier: Fit | None) -> None:
-        assert passages.labels is not None
-        self._team, self._counts, self._labelled = team, passages.counts(), passages.labels.sum(axis=1) > 0
-        counts, labels = self._counts[self._labelled], passages.labels[self._labelled]
+        self._labels = np.asarray(earlier.state["labels"] if earlier else passages.labels)  # the project's may change
+        self._team, self._counts, self._labelled = team, passages.counts(), self._labels.sum(axis=1) > 0
+        counts, labels = self._counts[self._labelled], self._labels[self._labelled]
         self._weights = _word_weights(counts, labels)
         counts = _weigh(counts, self._weights)
         norms = np.sqrt((counts * counts).sum(axis=1))
@@ -81,7 +81,7 @@ class _Labeled(Variational):
             trace=trace,
             iterations=len(trace.iterations),
             ending=ending,
-            state=state | self.state(),
+            state=state | self.state() | {"labels": self._labels},
             topic_classes=self._classes,
             word_weights=self._weights,
         )

@@ -88,4 +88,4 @@ class Run:
         return top_words(self.corpus, self.fit, topic, count)
 
     def word_list(self, topic: int, count: int) -> str:
-        return " ".join(word for word, _probability in self.top_words(topic, count))
+        return " ".join(word.replace(" ", "_") for word, _probability in self.top_words(topic, count))

@@ -9,8 +9,9 @@ import numpy as np
 from topicstudio.models.fit import Fit, Settings, Trace
 from topicstudio.project.records import fields_of, from_json, read_record, to_json, write_record
 from topicstudio.project.run import Run, Topic
-from topicstudio.text.corpus import Corpus, Limits, Passages
+from topicstudio.text.corpus import Corpus, Passages
 from topicstudio.text.recipe import Recipe
+from topicstudio.text.vocabulary import Limits
 
 
 def write_run(connection: sqlite3.Connection, run: Run) -> int:
@@ -62,5 +63,5 @@ def _write_corpus(connection: sqlite3.Connection, corpus: Corpus) -> int:
 def _read_corpus(connection: sqlite3.Connection, record: int) -> Corpus:
     fields = read_record(connection, record)
     fields["passages"] = Passages(fields.pop("words"), fields.pop("starts"), len(fields["vocabulary"]))
-    fields |= {"recipe": from_json(Recipe, fields["recipe"]), "limits": Limits(**fields["limits"])}
+    fields |= {"recipe": Recipe.from_json(fields["recipe"]), "limits": from_json(Limits, fields["limits"])}
     return Corpus(**fields)

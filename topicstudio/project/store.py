@@ -33,7 +33,7 @@ def fingerprint(collection: Collection) -> str:
 
 @dataclass(frozen=True)
 class Project:
-    """Each method is one transaction. Documents and runs never change; topics' names do."""
+    """Each method is one transaction. Documents are only ever added, and runs change only in their topics' names."""
 
     path: Path
 
@@ -42,16 +42,14 @@ class Project:
         with replacing(path) as draft:
             database.create(draft)
             with database.transaction(draft, writing=True) as connection:
-                sources = to_json([asdict(source) for source in collection.sources])
-                connection.execute(
-                    "INSERT INTO collection VALUES (?, ?, ?, ?)",
-                    (collection.name, fingerprint(collection), sources, to_json(asdict(recipe))),
-                )
-                rows = ((position, *_document_row(document)) for position, document in enumerate(collection.documents))
-                connection.executemany("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
-                connection.executemany("INSERT INTO texts VALUES (?, ?)", enumerate(collection.texts))
-                write_record(connection, "tokens", fields_of(tokens))
+                connection.execute("INSERT INTO collection VALUES (?, '', '', '')", (collection.name,))
+                _write_contents(connection, collection, tokens, recipe)
         return cls(path)
+
+    def extend(self, collection: Collection, tokens: Tokens, recipe: Recipe) -> None:
+        """The collection must begin with the documents that are here, since runs refer to their positions."""
+        with database.transaction(self.path, writing=True) as connection:
+            _write_contents(connection, collection, tokens, recipe)
 
     def copy_to(self, path: Path) -> "Project":
         with (
@@ -74,7 +72,12 @@ class Project:
 
     def sources(self) -> list[Source]:
         sources = json.loads(self._select("SELECT sources FROM collection")[0][0])
-        return [from_json(Source, source | {"columns": from_json(Columns, source["columns"])}) for source in sources]
+        for source in sources:
+            source |= {
+                "columns": from_json(Columns, source["columns"]),
+                "notes": [Reason(**note) for note in source["notes"]],
+            }
+        return [from_json(Source, source) for source in sources]
 
     def documents(self) -> list[Document]:
         query = "SELECT id, title, labels, date, metadata, set_aside FROM documents ORDER BY position"
@@ -92,6 +95,9 @@ class Project:
 
     def text(self, position: int) -> str:
         return self._select("SELECT text FROM texts WHERE position = ?", position)[0][0]
+
+    def texts(self) -> list[str]:
+        return [text for (text,) in self._select("SELECT text FROM texts ORDER BY position")]
 
     def _latest(self, kind: str) -> dict[str, Any]:
         with database.transaction(self.path) as connection:
@@ -122,11 +128,12 @@ class Project:
 
     def recipe(self) -> Recipe:
         """The one for the next run."""
-        return from_json(Recipe, json.loads(self._select("SELECT recipe FROM collection")[0][0]))
+        return Recipe.from_json(json.loads(self._select("SELECT recipe FROM collection")[0][0]))
 
-    def set_recipe(self, recipe: Recipe) -> None:
+    def set_recipe(self, recipe: Recipe, tokens: Tokens | None = None) -> None:
+        """With the new tokens, if it splits the texts differently."""
         with database.transaction(self.path, writing=True) as connection:
-            connection.execute("UPDATE collection SET recipe = ?", (to_json(asdict(recipe)),))
+            _write_recipe(connection, recipe, tokens)
 
     def runs(self) -> list[RunEntry]:
         rows = self._select("SELECT number, parent, settings, iterations, ending FROM runs ORDER BY number")
@@ -161,3 +168,19 @@ class Project:
 def _document_row(document: Document) -> tuple:
     reason = document.set_aside and to_json(asdict(document.set_aside))
     return document.id, document.title, to_json(document.labels), document.date, to_json(document.metadata), reason
+
+
+def _write_contents(connection: sqlite3.Connection, collection: Collection, tokens: Tokens, recipe: Recipe) -> None:
+    sources = to_json([asdict(source) for source in collection.sources])
+    connection.execute("UPDATE collection SET fingerprint = ?, sources = ?", (fingerprint(collection), sources))
+    rows = ((position, *_document_row(document)) for position, document in enumerate(collection.documents))
+    connection.executemany("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    connection.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", enumerate(collection.texts))
+    _write_recipe(connection, recipe, tokens)
+
+
+def _write_recipe(connection: sqlite3.Connection, recipe: Recipe, tokens: Tokens | None) -> None:
+    connection.execute("UPDATE collection SET recipe = ?", (to_json(asdict(recipe)),))
+    if tokens:
+        delete_records(connection, "tokens")
+        write_record(connection, "tokens", fields_of(tokens))

@@ -8,6 +8,7 @@ from topicstudio.project.run import Run, RunEntry
 from topicstudio.project.store import Project
 from topicstudio.project.view import View
 from topicstudio.text.corpus import Corpus
+from topicstudio.text.tokens import Tokens
 
 
 @dataclass(frozen=True)
@@ -16,11 +17,14 @@ class Study:
     name: str
     documents: list[Document]
     sources: list[Source]
+    tokens: Tokens
     corpus: Corpus  # under the latest recipe; a run has its own
     runs: tuple[RunEntry, ...] = ()
 
     def view(self, run: Run | None = None) -> View:
-        return View(self.documents, self.project.text, (run or self).corpus, run)
+        """A run does not see the documents that were added after it."""
+        corpus = (run or self).corpus
+        return View(self.documents[: len(corpus.document_tokens)], self.project.text, corpus, run)
 
     def latest_run(self) -> int | None:
         """The last one that finished, or else the last one."""

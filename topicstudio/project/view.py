@@ -35,6 +35,9 @@ class View:
         """Why a document has no topics, if it has none."""
         if self.corpus.document_tokens[position]:
             return None
+        original = self.corpus.originals[position]
+        if self.corpus.recipe.drop_duplicates and original != position:
+            return Reason("duplicate", {"row": int(original) + 1})
         return self.documents[position].set_aside or Reason(
             "no_words" if self.unknown_shares is None else "no_known_words"
         )

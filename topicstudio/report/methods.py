@@ -4,7 +4,7 @@ import numpy as np
 
 from topicstudio.analysis.documents import main_topics
 from topicstudio.corpus.documents import Source
-from topicstudio.messages import N_, _, ngettext
+from topicstudio.messages import N_, _, language, ngettext
 from topicstudio.models.catalogue import MODELS
 from topicstudio.project.run import Run, RunEntry
 from topicstudio.project.view import View
@@ -12,6 +12,8 @@ from topicstudio.text.chinese import has_chinese
 from topicstudio.text.corpus import Corpus
 
 ROLES = {"text": N_("Text"), "title": N_("Title"), "label": N_("Label"), "date": N_("Date"), "id": N_("ID")}
+PART_NAMES = {"n": N_("nouns"), "v": N_("verbs"), "a": N_("adjectives")}
+LISTED_KEYS = 20
 ENDINGS = {
     "converged": N_("Converged after {iterations:,} iterations."),
     "completed": N_("Finished after {iterations:,} iterations."),
@@ -63,55 +65,109 @@ def describe_new_documents(view: View) -> str:
     )
 
 
+def describe_columns(source: Source) -> str:
+    names = {role: source.columns.name(role) for role in ROLES}
+    return ", ".join(f"{_(ROLES[role])} = {name}" for role, name in names.items() if name)
+
+
 def describe_reading(sources: list[Source]) -> list[str]:
-    """What was guessed or skipped while reading, with files that were read alike said once."""
-    lines: dict[str, list[str]] = {}
+    """What was guessed, skipped or left unmatched, with a few examples of each kind of note."""
+    kinds: dict[str, list[str]] = {}
     for source in sources:
-        notes = []
-        if source.header:
-            roles = {role: source.columns.name(role) for role in ROLES}
-            notes.append(", ".join(f"{_(ROLES[role])} = {column}" for role, column in roles.items() if column))
-        if not source.encoding.startswith(("utf", "ascii")):
-            notes.append(_("read as {encoding}", encoding=source.encoding))
-        if source.skipped_lines:
-            notes.append(ngettext("{n} title line skipped", "{n} title lines skipped", source.skipped_lines))
-        if source.damaged_characters:
-            notes.append(ngettext("{n} damaged character", "{n} damaged characters", source.damaged_characters))
-        if notes:
-            lines.setdefault("; ".join(notes), []).append(source.name)
-    return [
-        f"{names[0]}: {notes}"
-        if len(names) == 1
-        else _("{name} and {more:,} more: {notes}", name=names[0], more=len(names) - 1, notes=notes)
-        for notes, names in lines.items()
-    ]
+        if source.kind == "table":
+            kinds.setdefault(describe_columns(source), []).append(f"{source.name}: {describe_columns(source)}")
+        for note in source.notes:
+            kinds.setdefault(note.code, []).append(f"{source.name}: {note}")
+    lines = []
+    for kind, notes in kinds.items():
+        shown = notes[: LISTED_KEYS if kind.endswith(("_key", "_file")) else 1]
+        more = _(" (and {more:,} more like it)", more=len(notes) - len(shown)) if len(notes) > len(shown) else ""
+        lines += [*shown[:-1], shown[-1] + more]
+    return lines
+
+
+def language_name(code: str) -> str:
+    from babel import Locale
+
+    return str(Locale(language.get()).languages.get(code, code))
+
+
+def describe_unsegmented(corpus: Corpus) -> str:
+    if not corpus.limits.unsegmented:
+        return ""
+    return _(
+        "Text in {languages} cannot be cut into words here. "
+        "Put spaces between its words, and choose “Already segmented”.",
+        languages=", ".join(map(language_name, corpus.limits.unsegmented)),
+    )
 
 
 def describe_recipe(corpus: Corpus) -> str:
-    recipe, limits = corpus.recipe, corpus.limits
-    split = len(corpus.passages) > corpus.modelled_documents
-    sentences = [_("Markup, addresses, mail headers, numbers and stop words were removed.")]
-    if any(map(has_chinese, corpus.vocabulary)):
-        sentences.append(_("Chinese was folded to Simplified characters and segmented with jieba."))
-    if recipe.stop_words:
-        sentences.append(ngettext("{n} stop word was added.", "{n} stop words were added.", len(recipe.stop_words)))
-    if split:
-        sentences.append(
+    recipe, limits, splitting = corpus.recipe, corpus.limits, corpus.recipe.splitting
+    split, is_chinese = len(corpus.passages) > corpus.modelled_documents, any(map(has_chinese, corpus.vocabulary))
+
+    def unit(given: float | None) -> str:
+        return _("passages") if split and not given else _("documents")
+
+    parts = ", ".join(_(PART_NAMES[part]) for part in recipe.parts_of_speech)
+    sentences = [
+        (splitting.segmented, _("The text was split at spaces only.")),
+        (not splitting.segmented, _("Markup and addresses were removed.")),
+        (splitting.drop_mail_headers and not splitting.segmented, _("Any mail headers were removed.")),
+        (splitting.drop_quoted_replies, _("Quoted replies were removed.")),
+        (recipe.drop_duplicates, _("Duplicates were set aside.")),
+        (is_chinese and splitting.simplify, _("Chinese was folded to Simplified characters.")),
+        (is_chinese and not splitting.segmented, _("Chinese was segmented with jieba.")),
+        (
+            splitting.dictionary,
+            ngettext("{n} term was kept whole.", "{n} terms were kept whole.", len(splitting.dictionary)),
+        ),
+        (recipe.lemmas, _("Words were reduced to their lemmas.")),
+        (
+            recipe.synonyms,
+            ngettext("{n} group of synonyms was merged.", "{n} groups of synonyms were merged.", len(recipe.synonyms)),
+        ),
+        (is_chinese and parts, _("Of Chinese words, only {parts} were kept.", parts=parts)),
+        (
+            limits.languages,
+            _("Stop words were removed ({languages}).", languages=", ".join(map(language_name, limits.languages))),
+        ),
+        (recipe.stop_words, ngettext("{n} stop word was added.", "{n} stop words were added.", len(recipe.stop_words))),
+        (recipe.drop_numbers, _("Numbers and single letters were dropped.")),
+        (
+            split,
             _(
                 "Long documents were split into equal passages of at least {words:,} words, "
                 "whose topics were rolled up by length.",
                 words=limits.chunk_words,
-            )
-        )
-    if limits.min_documents > 1:
-        unit = _("passages") if split and not recipe.min_documents else _("documents")
-        sentences.append(_("Words in fewer than {least:,} {unit} were dropped.", least=limits.min_documents, unit=unit))
-    if limits.max_share < 1:
-        unit = _("passages") if split and not recipe.max_share else _("documents")
-        sentences.append(
-            _("Words in more than {percent:g}% of the {unit} were dropped.", percent=100 * limits.max_share, unit=unit)
-        )
-    return " ".join(sentences)
+            ),
+        ),
+        (
+            limits.min_documents > 1,
+            _(
+                "Words in fewer than {least:,} {unit} were dropped.",
+                least=limits.min_documents,
+                unit=unit(recipe.min_documents),
+            ),
+        ),
+        (
+            limits.max_share < 1,
+            _(
+                "Words in more than {percent:g}% of the {unit} were dropped.",
+                percent=100 * limits.max_share,
+                unit=unit(recipe.max_share),
+            ),
+        ),
+        (
+            recipe.kept_words,
+            ngettext(
+                "{n} word was exempt from the filters.",
+                "{n} words were exempt from the filters.",
+                len(recipe.kept_words),
+            ),
+        ),
+    ]
+    return " ".join(sentence for applies, sentence in sentences if applies)
 
 
 def describe_model(run: Run) -> str:

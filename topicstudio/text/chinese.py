@@ -1,7 +1,7 @@
 """Chinese word boundaries."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -36,17 +36,28 @@ def unwrap(text: str) -> str:
     return _WRAP.sub(PADDING, text)
 
 
-def word_ends(text: str) -> np.ndarray:
-    """The position after each word, space and punctuation mark, and after any padding that follows it."""
+@lru_cache(maxsize=2)
+def _segmenter(terms: tuple[str, ...]) -> Any:
     import rjieba
 
+    if not terms:
+        return rjieba
+    segmenter = rjieba.Jieba()
+    for term in sorted(terms, key=len):  # each gets the frequency that it needs to beat its parts
+        segmenter.add_word(term, None, None)
+    return segmenter
+
+
+def word_ends(text: str, terms: tuple[str, ...] = ()) -> np.ndarray:
+    """The position after each word, space and punctuation mark, and after any padding that follows it."""
     parts = text.split(PADDING)
-    pieces = (rjieba.cut(piece) for piece in _PIECE.findall("".join(parts)))
+    pieces = (_segmenter(terms).cut(piece) for piece in _PIECE.findall("".join(parts)))
     ends = np.concatenate([np.fromiter(map(len, words), np.int64, len(words)) for words in pieces]).cumsum()
     return ends + np.searchsorted(np.cumsum([len(part) for part in parts[:-1]]), ends, "right")
 
 
-def is_noun(character: str) -> bool:
-    import rjieba
-
-    return rjieba.tag(character)[0][1] == "n"
+@cache
+def tag(word: str) -> str:
+    """jieba's part of speech for the word by itself; "x" if it does not know it."""
+    pieces = _segmenter(()).tag(word)
+    return pieces[0][1] if len(pieces) == 1 else "x"

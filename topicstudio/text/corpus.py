@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from topicstudio.messages import InputError, _
-from topicstudio.text.recipe import Recipe, automatic_chunk_words, automatic_max_share, automatic_min_passages
-from topicstudio.text.stopwords import content_test
+from topicstudio.text.recipe import Recipe
+from topicstudio.text.sieve import Sieve
 from topicstudio.text.tokens import Tokens
+from topicstudio.text.vocabulary import Census, Limits, split_passages
 
 if TYPE_CHECKING:
     from scipy import sparse
@@ -43,15 +43,6 @@ class Passages:
 
 
 @dataclass(frozen=True)
-class Limits:
-    """The recipe's numbers as they were applied."""
-
-    min_documents: int
-    max_share: float
-    chunk_words: int
-
-
-@dataclass(frozen=True)
 class Corpus:
     recipe: Recipe
     limits: Limits
@@ -61,10 +52,24 @@ class Corpus:
     passages: Passages  # none is empty
     owners: np.ndarray  # each passage's document, ascending
     document_tokens: np.ndarray  # for every document read; 0 if it is not modelled
+    originals: np.ndarray  # for every document read, the first one with the same words
 
     @cached_property
     def word_ids(self) -> dict[str, int]:
         return {word: index for index, word in enumerate(self.vocabulary)}
+
+    @cached_property
+    def sieve(self) -> Sieve:
+        return Sieve(self.recipe, self.limits.languages)
+
+    def encode(self, words: list[str]) -> np.ndarray:
+        """Each token's id in the vocabulary, or -1."""
+        return np.array([self.word_ids.get(self.sieve.counted_as(word), -1) for word in words], np.int32)
+
+    @property
+    def duplicates(self) -> np.ndarray:
+        """The positions of the documents that repeat an earlier one."""
+        return np.flatnonzero(self.originals != np.arange(len(self.originals)))
 
     @property
     def modelled_documents(self) -> int:
@@ -75,51 +80,29 @@ class Corpus:
 
 
 def build_corpus(tokens: Tokens, recipe: Recipe) -> Corpus:
-    """Filter and split. This needs no text, so a changed recipe takes effect at once."""
-    lengths = np.diff(tokens.starts)
-    documents = int(np.count_nonzero(lengths))
-    chunk_words = automatic_chunk_words(documents) if recipe.chunk_words is None else recipe.chunk_words
-    owners, starts = _split(tokens.starts, chunk_words)
-    in_documents = _spread(tokens, tokens.starts)
-    in_passages = _spread(tokens, starts) if len(owners) > documents else in_documents
-    limits = Limits(
-        recipe.min_documents or automatic_min_passages(len(owners)),
-        recipe.max_share or automatic_max_share(len(owners)),
-        chunk_words,
-    )
-    frequent = (in_documents if recipe.min_documents else in_passages) >= limits.min_documents
-    shares = in_documents / max(documents, 1) if recipe.max_share else in_passages / max(len(owners), 1)
-    kept = _keep(tokens.words, recipe, limits, frequent, shares <= limits.max_share)
-
-    counts = np.bincount(tokens.ids, minlength=len(tokens.words))
-    # Ties go by spelling: the order of `tokens.words` may come from documents that are not in this corpus.
-    kept = np.array(sorted(kept.tolist(), key=tokens.words.__getitem__))
-    kept = kept[np.argsort(-counts[kept], kind="stable")]
-    new_ids = np.full(len(tokens.words), -1, np.int32)
+    """Filter and split. This needs no text, so a changed filter takes effect at once."""
+    census = Census(tokens, recipe)
+    kept, words = census.kept(), census.tokens.words
+    new_ids = np.full(len(words), -1, np.int32)
     new_ids[kept] = np.arange(len(kept))
-    vocabulary = [tokens.words[word] for word in kept.tolist()]
+    encoded = _encode(census.tokens, new_ids, len(kept), census.owners, census.starts)
+    vocabulary = [words[word] for word in kept.tolist()]
     return Corpus(
-        recipe,
-        limits,
-        vocabulary,
-        counts[kept],
-        in_documents[kept],
-        *_encode(tokens, new_ids, len(kept), owners, starts),
+        recipe, census.limits, vocabulary, census.counts[kept], census.in_documents[kept], *encoded, tokens.originals
     )
 
 
 def apply_corpus(corpus: Corpus, tokens: Tokens) -> Corpus:
-    """Other documents, in this corpus's vocabulary and with its passage length."""
-    new_ids = np.array([corpus.word_ids.get(word, -1) for word in tokens.words], np.int32)
-    split = _split(tokens.starts, corpus.limits.chunk_words)
-    passages, owners, document_tokens = _encode(tokens, new_ids, len(corpus.vocabulary), *split)
-    return replace(corpus, passages=passages, owners=owners, document_tokens=document_tokens)
+    """Other documents, in this corpus's vocabulary and with its passage length. None counts as a duplicate."""
+    split = split_passages(tokens.starts, corpus.limits.chunk_words)
+    passages, owners, sizes = _encode(tokens, corpus.encode(tokens.words), len(corpus.vocabulary), *split)
+    return replace(corpus, passages=passages, owners=owners, document_tokens=sizes, originals=np.arange(len(sizes)))
 
 
 def unknown_shares(applied: Corpus, tokens: Tokens) -> np.ndarray:
     """For each document, the share of its words, stop words aside, that the vocabulary lacks."""
-    is_content = content_test(applied.recipe.stop_words)
-    unknown = np.array([word not in applied.word_ids and is_content(word) for word in tokens.words], np.bool_)
+    words = map(applied.sieve.counted_as, tokens.words)
+    unknown = np.array([word not in applied.word_ids and not applied.sieve.objection(word) for word in words], np.bool_)
     counts = np.diff(np.r_[0, unknown[tokens.ids].cumsum()][tokens.starts])
     return counts / np.maximum(counts + applied.document_tokens, 1)
 
@@ -132,42 +115,3 @@ def _encode(
     sizes = np.add.reduceat(words >= 0, starts[:-1], dtype=np.int64)
     passages = Passages(words[words >= 0], np.r_[0, sizes[sizes > 0].cumsum()], n_words)
     return passages, owners[sizes > 0], np.bincount(owners, sizes, len(tokens.starts) - 1).astype(np.int64)
-
-
-def _split(starts: np.ndarray, chunk_words: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each passage's document, and the passages' starts: equal parts of at least `chunk_words` words."""
-    lengths = np.diff(starts)
-    parts = np.maximum(lengths // chunk_words if chunk_words else 0, lengths > 0)
-    owners = np.repeat(np.arange(len(lengths)), parts)
-    part = np.arange(len(owners)) - (parts.cumsum() - parts)[owners]
-    return owners, np.r_[starts[owners] + lengths[owners] * part // parts[owners], starts[-1]]
-
-
-def _spread(tokens: Tokens, starts: np.ndarray) -> np.ndarray:
-    """In how many of the stretches between `starts` each word occurs."""
-    from topicstudio.text.scanner import count_stretches
-
-    last_seen, spread = np.zeros((2, len(tokens.words)), np.int64)
-    count_stretches(tokens.ids, starts, last_seen, spread)
-    return spread
-
-
-def _keep(words: list[str], recipe: Recipe, limits: Limits, frequent: np.ndarray, telling: np.ndarray) -> np.ndarray:
-    """The ids of the words that pass every filter, or an error that names the filter that took the last of them."""
-    is_content = content_test(recipe.stop_words)
-    kept = np.array([word for word in np.flatnonzero(frequent).tolist() if is_content(words[word])], np.int64)
-    if telling[kept].any():
-        return kept[telling[kept]]
-    if len(kept):
-        message = _(
-            "No words are left: each is in more than {share:.0%} of the documents. Raise the maximum share.",
-            share=limits.max_share,
-        )
-    elif any(map(is_content, words)):
-        message = _(
-            "No words are left: each is in fewer than {least} documents. Lower the minimum number of documents.",
-            least=limits.min_documents,
-        )
-    else:
-        message = _("No words are left: the texts hold only stop words, numbers and punctuation. Check the input.")
-    raise InputError(message)

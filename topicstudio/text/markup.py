@@ -5,6 +5,8 @@ import re
 import string
 from collections.abc import Iterator
 
+from topicstudio.text.recipe import Splitting
+
 Span = tuple[int, int]
 
 PADDING = "\u00ad"  # a soft hyphen: part of a word when scanned, and dropped from its spelling
@@ -36,15 +38,23 @@ _HEADER_BLOCK = re.compile(r"\s*(?:From \S+ .*\n)?(?:[A-Za-z][\w.-]*:.*\n(?:[ \t
 _HEADER = re.compile(r"^([\w.-]+):[ \t]*((?:(?:re|fwd?):\s*)*)(.*(?:\n[ \t].*)*)", re.MULTILINE | re.IGNORECASE)
 _MAIL_HEADERS = {"subject", "to", "date", "message-id", "newsgroups", "received", "lines", "organization"}
 _ATTRIBUTIONS = (re.compile(r" wr(?:ites|ote):[ \t]*$", re.MULTILINE), re.compile("In article <"))
+_QUOTED = re.compile(r"^[ \t]{0,8}[>|].*", re.MULTILINE)
 _ATTACHMENT = re.compile(r"\n(?:M[!-`]{60}|[A-Za-z0-9+/]{60,76}={0,2})(?=\n)")  # uuencode, base64
 
 
-def mask_markup(text: str) -> str:
+def mask_markup(text: str, splitting: Splitting) -> str:
     """The text, as long as before, with tags, addresses and mail headers blanked and entities spelled out."""
-    text = _blank(text, sorted(_mail_spans(text.replace("\r\n", " \n"))))
-    text = _TAG.sub(lambda tag: " " * len(tag[0]), text)
-    text = _ENTITY.sub(_spell_entity, text)
-    return _blank(text, sorted(_address_spans(text)))
+    if splitting.drop_mail_headers:
+        text = blank(text, sorted(_mail_spans(text.replace("\r\n", " \n"))))
+    if splitting.drop_quoted_replies:
+        text = blank(text, [quote.span() for quote in _QUOTED.finditer(text)])
+    if splitting.segmented:
+        return text
+    if "<" in text:
+        text = _TAG.sub(lambda tag: " " * len(tag[0]), text)
+    if "&" in text:
+        text = _ENTITY.sub(_spell_entity, text)
+    return blank(text, sorted(_address_spans(text)))
 
 
 def readable(masked: str) -> str:
@@ -52,7 +62,9 @@ def readable(masked: str) -> str:
     return re.sub(r"[\s\x00-\x1f]+", " ", masked.replace(PADDING, ""))
 
 
-def _blank(text: str, spans: list[Span]) -> str:
+def blank(text: str, spans: list[Span]) -> str:
+    if not spans:
+        return text
     pieces, position = [], 0
     for start, end in spans:
         if end > position:

@@ -1,14 +1,27 @@
-"""The choices that turn tokens into what a model sees."""
+"""The choices that turn texts into what a model sees."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from topicstudio.messages import InputError, _
 
 
 @dataclass(frozen=True)
+class Splitting:
+    """How texts are cut into words. Only a change here means reading the texts again."""
+
+    dictionary: tuple[str, ...] = ()  # terms and phrases that stay whole
+    segmented: bool = False  # the text already has spaces between its words, and nothing else parts them
+    simplify: bool = True
+    fold_width: bool = True
+    drop_mail_headers: bool = True
+    drop_quoted_replies: bool = False
+
+
+@dataclass(frozen=True)
 class Recipe:
-    """None leaves a choice to the size of the corpus.
+    """None leaves a choice to the corpus.
 
     Limits that the user gives count documents. Automatic ones count passages, or else three novels would lose
     nearly every word as too rare or too common.
@@ -17,7 +30,15 @@ class Recipe:
     min_documents: int | None = None
     max_share: float | None = None
     chunk_words: int | None = None  # 0: never split
-    stop_words: tuple[str, ...] = ()  # beside the built-in ones
+    stop_words: tuple[str, ...] = ()  # beside those of the stop lists
+    kept_words: tuple[str, ...] = ()  # which no filter drops
+    languages: tuple[str, ...] | None = None  # of the stop lists
+    synonyms: tuple[tuple[str, ...], ...] = ()  # each group counts as its first word
+    lemmas: bool = False
+    parts_of_speech: str = ""  # of Chinese words, from "nva" for nouns, verbs and adjectives; none: all
+    drop_numbers: bool = True  # and single letters
+    drop_duplicates: bool = False
+    splitting: Splitting = Splitting()
 
     def __post_init__(self) -> None:
         if self.min_documents is not None and self.min_documents < 1:
@@ -27,10 +48,43 @@ class Recipe:
         if self.chunk_words is not None and not 0 <= self.chunk_words < 2**31:
             raise InputError(_("The passage length must be a number of words, or 0 to keep documents whole."))
 
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> Self:
+        splitting = Splitting(**{name: _frozen(value) for name, value in values["splitting"].items()})
+        return cls(
+            **{name: _frozen(value) for name, value in values.items() if name != "splitting"}, splitting=splitting
+        )
+
+    def changed(self, **changes: Any) -> Self:
+        """With other values for any of its own fields or of its splitting's."""
+        splitting = {name: changes.pop(name) for name in list(changes) if hasattr(self.splitting, name)}
+        return replace(self, **changes, splitting=replace(self.splitting, **splitting))
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
 
 def split_words(text: str) -> tuple[str, ...]:
     """A list of words, however it was separated."""
     return tuple(dict.fromkeys(re.findall(r'[^\s,;，；、"]+', text)))
+
+
+def split_terms(text: str) -> tuple[str, ...]:
+    """One on each line. jieba's dictionaries add a frequency and a tag, which are left off."""
+    lines = (
+        re.sub(r"(?<=[\u3400-\u9fff])(?:\s+\d+)?(?:\s+[a-z]{1,3})?$|\s+\d+\s+[a-z]{1,3}$|\t.*", "", line.strip())
+        for line in text.splitlines()
+    )
+    return tuple(dict.fromkeys(filter(None, (" ".join(line.split()) for line in lines))))
+
+
+def split_synonyms(text: str) -> tuple[tuple[str, ...], ...]:
+    """One group on each line, parted by commas or, where there are none, by spaces."""
+    groups = (
+        re.split(r"[,;，；、=\t]" if re.search(r"[,;，；、=\t]", line) else " ", line) for line in text.splitlines()
+    )
+    return tuple(words for group in groups if (words := tuple(filter(None, map(str.strip, group)))))
 
 
 def automatic_chunk_words(documents: int) -> int:

@@ -10,7 +10,8 @@ from topicstudio.text.chinese import has_chinese
 
 UNSEEN, GAP, LETTER, HAN, APOSTROPHE, ATTACHED = range(6)
 
-_kinds = np.full(0x110000, UNSEEN, np.uint8)  # filled as characters are met
+# By code point, and filled as characters are met: for running text, and for text that only spaces part.
+_KINDS = np.full((2, 0x110000), UNSEEN, np.uint8)
 
 
 class Scan(NamedTuple):
@@ -22,17 +23,21 @@ class Scan(NamedTuple):
     firsts: np.ndarray
 
 
-def scan(text: str, chinese_word_ends: np.ndarray) -> Scan:
-    codes = np.frombuffer(f"{text} ".encode("utf-32-le"), np.uint32)
-    present = np.zeros(len(_kinds), np.bool_)
-    present[codes] = True
-    for code in np.flatnonzero(present & (_kinds == UNSEEN)):
-        _kinds[code] = _kind(chr(code))
-    cuts = np.zeros(len(codes), np.bool_)
+def scan(text: str, chinese_word_ends: np.ndarray, terms: list[tuple[int, int]], segmented: bool) -> Scan:
+    """Each of `terms` is a stretch that is one token, whatever it holds."""
+    codes, kinds = np.frombuffer(f"{text} ".encode("utf-32-le"), np.uint32), _KINDS[int(segmented)]
+    for code in np.unique(codes[kinds.take(codes) == UNSEEN]).tolist():
+        kinds[code] = (GAP if chr(code).isspace() or code < 32 else LETTER) if segmented else _kind(chr(code))
+    cuts, rest = np.zeros(len(codes), np.bool_), codes.copy()
     cuts[chinese_word_ends] = True
+    for start, end in terms:
+        rest[start:end] = ord(" ")
     starts, ends = np.empty((2, len(codes)), np.int32)
-    tokens = _find_words(codes, _kinds, cuts, starts, ends)
-    starts, ends = starts[:tokens].copy(), ends[:tokens].copy()
+    found = _find_words(rest, kinds, cuts, starts, ends)
+    term_starts, term_ends = np.array(terms, np.int32).reshape(-1, 2).T
+    places = np.searchsorted(starts[:found], term_starts)
+    starts, ends = np.insert(starts[:found], places, term_starts), np.insert(ends[:found], places, term_ends)
+    tokens = len(starts)
     spellings, firsts = np.empty((2, tokens), np.int32)
     slots = np.zeros(1 << (2 * tokens).bit_length(), np.int32)
     distinct = _number_spellings(codes, starts, ends, slots, spellings, firsts)

@@ -1,37 +1,73 @@
-"""Words that say nothing about a subject."""
+"""Words that say nothing about a subject, and which languages a corpus is in."""
 
 import re
-from collections.abc import Callable, Iterable
 from functools import cache
 
 from topicstudio.messages import RESOURCES
 from topicstudio.text import chinese
-from topicstudio.text.tokens import normalise
 
+ALWAYS = ("en", "zh")
+LEAST_SHARE = 0.015  # of all tokens, in a language's stop words that no language so far has
+LEAST_WORDS = 10
 LONGEST_WORD = 40
+UNSEGMENTED = {
+    "ja": "\u3041-\u30fa",
+    "th": "\u0e01-\u0e5b",
+    "lo": "\u0e81-\u0edf",
+    "km": "\u1780-\u17d3",
+    "my": "\u1000-\u103f",
+}
 _NUMBER = re.compile(
-    r"\d+(?:st|nd|rd|th|s|am|pm)?|[\d']+"
+    r"\d+(?:st|nd|rd|th|s|am|pm)?|[\W\d_]+"
     r"|(?:第|百分之)[\d〇零一二两三四五六七八九十百千万亿点]+|[〇零一二两三四五六七八九十百千万亿]+(?:点[零一二三四五六七八九]+|[年月日个]|多)?"
 )
 
 
 @cache
-def built_in_stop_words() -> frozenset[str]:
+def known_languages() -> list[str]:
     import stopwordsiso
 
-    own = (path.read_text(encoding="utf-8") for path in (RESOURCES / "stopwords").glob("*.txt"))
-    return frozenset(" ".join(own).split()) | stopwordsiso.stopwords("zh")
+    return sorted(stopwordsiso.langs())
 
 
-def content_test(more_stop_words: Iterable[str]) -> Callable[[str], bool]:
-    """Tells whether a token may be modelled. The user's words are brought into the form that tokens have."""
-    typed = {normalise(chinese.simplify(word) if chinese.has_chinese(word) else word) for word in more_stop_words}
-    stop_words = built_in_stop_words() | typed
-    return lambda word: word not in stop_words and not is_noise(word)
+@cache
+def stop_list(language: str) -> frozenset[str]:
+    """stopwords-iso's English list drops words such as "computer" and "world", so that one is wholly our own."""
+    import stopwordsiso
+
+    own = (
+        (RESOURCES / "stopwords" / f"{language}.txt").read_text(encoding="utf-8").split() if language in ALWAYS else []
+    )
+    return frozenset(own) | (set() if language == "en" else stopwordsiso.stopwords(language))
+
+
+def detect_languages(frequent: dict[str, float]) -> tuple[str, ...]:
+    """English, Chinese, and each further language whose stop words fill the text. Takes top words' token shares."""
+    languages = list(ALWAYS)
+    left = frequent.keys() - stop_list("en") - stop_list("zh")
+    left = {word for word in left if len(word) > 1 and not chinese.has_chinese(word) and not word.isdigit()}
+    while True:
+        hits = {language: left & stop_list(language) for language in known_languages() if language not in languages}
+        best = max(hits, key=lambda language: sum(map(frequent.__getitem__, sorted(hits[language]))))
+        if len(hits[best]) < LEAST_WORDS or sum(map(frequent.__getitem__, sorted(hits[best]))) < LEAST_SHARE:
+            return tuple(languages)
+        languages.append(best)
+        left -= hits[best]
+
+
+def unsegmented_languages(words: list[str]) -> tuple[str, ...]:
+    """Those written without spaces that we cannot cut into words, and that make up at least 1% of the spellings."""
+    foreign = "".join(word for word in words if not word.isascii())
+    if not re.search(f"[{''.join(UNSEGMENTED.values())}]", foreign):
+        return ()
+    size = sum(map(len, words))
+    return tuple(
+        code for code, letters in UNSEGMENTED.items() if 100 * len(re.findall(f"[{letters}]", foreign)) >= size
+    )
 
 
 def is_noise(word: str) -> bool:
     """Numbers, runs of gibberish, and single characters other than Chinese nouns such as 水 and 税."""
     if len(word) > LONGEST_WORD or _NUMBER.fullmatch(word):
         return True
-    return len(word) < 2 and not (chinese.has_chinese(word) and chinese.is_noun(word))
+    return len(word) < 2 and not (chinese.has_chinese(word) and chinese.tag(word) == "n")

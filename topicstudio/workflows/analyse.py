@@ -12,7 +12,7 @@ from topicstudio.steps import Stage, Steps
 def clustering_of(study: Study, run: Run, count: int | None = None) -> Clustering:
     """With no count, the one that was kept for this run, or else the default."""
     kept = None if count else study.project.clustering(run.number)
-    return kept or cluster(run.document_topics, [document.labels for document in study.documents], count)
+    return kept or cluster(run.document_topics, [document.labels for document in study.view(run).documents], count)
 
 
 def recluster(study: Study, run: Run, count: int) -> Steps[Clustering]:
@@ -27,6 +27,6 @@ def evaluate(study: Study, topics_per_class: int, baselines: bool) -> Steps[Eval
     from topicstudio.analysis.cross_validation import cross_validate  # imports numba
 
     labels, settings = modelled_labels(study.documents, study.corpus), Settings("labeled", topics_per_class)
-    evaluation = yield from cross_validate(study.project.tokens(), study.corpus.recipe, labels, settings, baselines)
+    evaluation = yield from cross_validate(study.tokens, study.corpus.recipe, labels, settings, baselines)
     study.project.set_evaluation(evaluation)
     return evaluation

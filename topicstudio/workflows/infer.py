@@ -31,7 +31,7 @@ def pasted(text: str) -> Collection:
 
 def infer_documents(run: Run, collection: Collection, threads: int | None = None) -> Steps[View]:
     """Under the run's own recipe and vocabulary."""
-    tokens = yield from tokenise(collection.texts, threads)
+    tokens = yield from tokenise(collection.texts, run.corpus.recipe.splitting, threads)
     yield Stage(_("Finding topics"))
     corpus = apply_corpus(run.corpus, tokens)
     shares = infer(run.settings.model, run.fit, corpus.passages.counts(), threads)

@@ -4,24 +4,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from topicstudio.corpus.decoding import decode_file
-from topicstudio.corpus.documents import Collection, ReadingOptions
+from topicstudio.corpus.decoding import decode
+from topicstudio.corpus.documents import Collection, ReadingOptions, Source
+from topicstudio.corpus.entries import list_entries, read_file
 from topicstudio.corpus.ledger import Unreadable
-from topicstudio.corpus.reading import read_collection
-from topicstudio.corpus.samples import state_of_the_union
+from topicstudio.corpus.reading import NOTHING, read_collection
+from topicstudio.corpus.samples import SAMPLES
 from topicstudio.messages import InputError, _
 from topicstudio.project.store import Project
 from topicstudio.project.study import Study
 from topicstudio.steps import Stage, Steps
 from topicstudio.text.corpus import Corpus, build_corpus
-from topicstudio.text.recipe import Recipe, split_words
+from topicstudio.text.recipe import Recipe
 from topicstudio.text.tokens import Tokens, tokenise
+
+PREVIEW_BYTES = 3000
 
 
 @dataclass(frozen=True)
 class Inputs:
-    paths: Sequence[Path] = ()  # none: the sample
+    paths: Sequence[Path] = ()
     options: ReadingOptions = ReadingOptions()
+    sample: str = "en"  # read if there are no paths
 
 
 @dataclass(frozen=True)
@@ -33,10 +37,17 @@ class Prepared:
     corpus: Corpus
 
 
-def prepare(inputs: Inputs, recipe: Recipe, threads: int | None = None) -> Steps[Prepared]:
+def prepare(
+    inputs: Inputs, recipe: Recipe, threads: int | None = None, earlier: Collection = NOTHING
+) -> Steps[Prepared]:
     yield Stage(_("Reading files"))
-    collection = (yield from read_collection(inputs.paths, inputs.options)) if inputs.paths else state_of_the_union()
-    tokens = yield from tokenise(collection.texts, threads)
+    collection = (
+        (yield from read_collection(inputs.paths, inputs.options, earlier))
+        if inputs.paths
+        else SAMPLES[inputs.sample]()
+    )
+    recipe = _suited(recipe, collection.sources[len(earlier.sources) :], alone=not earlier.documents)
+    tokens = yield from tokenise(collection.texts, recipe.splitting, threads)
     yield Stage(_("Filtering words"))
     try:
         return Prepared(collection, tokens, build_corpus(tokens, recipe))
@@ -44,28 +55,75 @@ def prepare(inputs: Inputs, recipe: Recipe, threads: int | None = None) -> Steps
         raise InputError(f"“{collection.name}”: {error}") from error
 
 
+def _suited(recipe: Recipe, sources: list[Source], alone: bool) -> Recipe:
+    """Ready counts have no word order to cut passages by; and by themselves, they are taken as they were prepared."""
+    kinds = {source.kind for source in sources}
+    if "counts" in kinds:
+        recipe = replace(recipe, chunk_words=recipe.chunk_words or 0)
+    if kinds != {"counts"} or not alone:
+        return recipe
+    return recipe.changed(
+        min_documents=recipe.min_documents or 1,
+        max_share=recipe.max_share or 1.0,
+        languages=recipe.languages or (),
+        drop_numbers=False,
+        segmented=True,
+    )
+
+
 def create_study(path: Path, prepared: Prepared) -> Steps[Study]:
     yield Stage(_("Saving the project"))
     collection = prepared.collection
     project = Project.create(path, collection, prepared.tokens, prepared.corpus.recipe)
-    return Study(project, collection.name, collection.documents, collection.sources, prepared.corpus)
+    return Study(project, collection.name, collection.documents, collection.sources, prepared.tokens, prepared.corpus)
 
 
 def open_study(path: Path) -> Study:
     project = Project(path)
-    corpus = build_corpus(project.tokens(), project.recipe())
-    return Study(project, project.name(), project.documents(), project.sources(), corpus, tuple(project.runs()))
+    tokens = project.tokens()
+    corpus = build_corpus(tokens, project.recipe())
+    return Study(project, project.name(), project.documents(), project.sources(), tokens, corpus, tuple(project.runs()))
+
+
+def add_documents(study: Study, inputs: Inputs) -> Steps[Study]:
+    """More files, or a table of metadata for those that are there. Earlier runs stay as they are."""
+    earlier = Collection(study.name, study.documents, study.project.texts(), study.sources)
+    prepared = yield from prepare(inputs, study.corpus.recipe, earlier=earlier)
+    yield Stage(_("Saving the project"))
+    collection = prepared.collection
+    study.project.extend(collection, prepared.tokens, prepared.corpus.recipe)
+    return replace(
+        study,
+        documents=collection.documents,
+        sources=collection.sources,
+        tokens=prepared.tokens,
+        corpus=prepared.corpus,
+    )
 
 
 def change_recipe(study: Study, recipe: Recipe) -> Steps[Study]:
+    """The texts are tokenised again only if they are to be split differently."""
+    same = recipe.splitting == study.corpus.recipe.splitting
+    tokens = study.tokens if same else (yield from tokenise(study.project.texts(), recipe.splitting))
     yield Stage(_("Filtering words"))
-    corpus = build_corpus(study.project.tokens(), recipe)
-    study.project.set_recipe(recipe)
-    return replace(study, corpus=corpus)
+    corpus = build_corpus(tokens, recipe)
+    # A change that this one superseded may have saved other tokens.
+    study.project.set_recipe(recipe, None if recipe.splitting == study.project.recipe().splitting else tokens)
+    return replace(study, tokens=tokens, corpus=corpus)
 
 
-def read_word_list(path: Path) -> tuple[str, ...]:
+def read_list(path: Path) -> str:
+    """The text of a stop list, a dictionary or a list of synonyms."""
     try:
-        return split_words("".join(decode_file(path).lines))
+        return decode(read_file(path)).text
     except Unreadable as error:
         raise InputError(_("Cannot use {name}: {reason}.", name=path.name, reason=error.reason)) from error
+
+
+def preview_encoding(paths: Sequence[Path], names: frozenset[str], encoding: str) -> str:
+    """The start of the first of the named files, or of any file, as it would be read."""
+    entry = next((entry for entry in list_entries(paths) if not names or entry.name in names), None)
+    try:
+        return entry.load()[:PREVIEW_BYTES].decode(encoding, errors="replace") if entry else ""
+    except Unreadable as error:
+        return str(error.reason)

@@ -51,8 +51,7 @@ def train_run(study: Study, settings: Settings, threads: int | None = None) -> S
 def continue_run(study: Study, parent: Run, threads: int | None = None) -> Steps[Run]:
     """A new run, whose topics keep their numbers, and any names that the user gave them."""
     corpus = parent.corpus
-    passages, _classes = _material(study.documents, corpus, parent.settings)
-    fit = (yield from train(passages, parent.settings, threads, parent.fit)).reordered(parent.order)
+    fit = (yield from train(corpus.passages, parent.settings, threads, parent.fit)).reordered(parent.order)
     yield Stage(_("Saving the run"))
     topics = tuple(
         replace(topic, name=default_name(corpus, fit, index))
@@ -76,5 +75,13 @@ def study_for_training(
         return (yield from create_study(output, prepared))
     if not existing.holds(prepared.collection):
         raise InputError(_("{name} holds other documents. Choose a new name for this project.", name=output.name))
-    existing.set_recipe(recipe)
-    return Study(existing, existing.name(), prepared.collection.documents, existing.sources(), prepared.corpus, runs)
+    existing.set_recipe(prepared.corpus.recipe, prepared.tokens)
+    return Study(
+        existing,
+        existing.name(),
+        prepared.collection.documents,
+        existing.sources(),
+        prepared.tokens,
+        prepared.corpus,
+        runs,
+    )

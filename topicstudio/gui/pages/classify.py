@@ -5,12 +5,24 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
 from topicstudio.analysis.evaluation import METHODS, Evaluation
 from topicstudio.gui.session import Session
 from topicstudio.gui.theme import colours
-from topicstudio.gui.widgets.basics import STRETCH, Line, NumberBox, button, card, column, label, needs, panel, row
+from topicstudio.gui.widgets.basics import (
+    STRETCH,
+    Line,
+    NumberBox,
+    button,
+    card,
+    column,
+    label,
+    needs,
+    panel,
+    row,
+    tabs,
+)
 from topicstudio.gui.widgets.cells import RIGHT, draw_bar
 from topicstudio.gui.widgets.confusion import ConfusionMatrix
 from topicstudio.gui.widgets.mix import Mix
@@ -61,10 +73,7 @@ class ClassifyPage(QWidget):
     def _scores_card(self) -> QWidget:
         self.headline, self.method = Line("title"), Line("caption")
         self.matrix, self.classes, self.methods = ConfusionMatrix(), Table(_("Labels")), Table(_("Methods"))
-        self.tabs = QTabWidget(documentMode=True)
-        self.tabs.tabBar().setDrawBase(False)
-        for table in (self.matrix, self.classes, self.methods):
-            self.tabs.addTab(table, table.accessibleName())
+        self.tabs = tabs({table.accessibleName(): table for table in (self.matrix, self.classes, self.methods)})
         return card(column(self.headline, self.method, spacing=0), (self.tabs, 1))
 
     def _documents_card(self) -> QWidget:
@@ -125,7 +134,7 @@ class ClassifyPage(QWidget):
         self.matrix.show_counts(evaluation.classes, *self._cells)
 
     def _show_cell(self, true: int, predicted: int) -> None:
-        documents, positions = self._session.view.documents, self._evaluation.documents
+        documents, positions = self._session.study.documents, self._evaluation.documents
         members = np.flatnonzero((self._cells[0] == true) & (self._cells[1] == predicted))
         self.cell.setText(self.matrix.currentIndex().data())
         self.documents.show_items(members, [Column(_("Title"), lambda item: documents[positions[item]].title)])
@@ -141,5 +150,5 @@ class ClassifyPage(QWidget):
         self.allocation.show_shares(evaluation.allocations[item], evaluation.classes)
         words = evaluation.deciding_words[item]
         self.words.setText(_("Decided by: {words}", words=", ".join(words)) if words else "")
-        text = partial(self._session.view.text, int(evaluation.documents[item]))
+        text = partial(self._session.study.project.text, int(evaluation.documents[item]))
         self._session.runner.start("judged text", text, self.reader.show_text)

@@ -2,100 +2,130 @@
 
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from topicstudio.corpus.documents import ReadingOptions, Source
+from topicstudio.corpus.documents import SPLITS, ReadingOptions
+from topicstudio.gui.dialogs import FileChooser
 from topicstudio.gui.session import Session
-from topicstudio.gui.widgets.basics import STRETCH, button, card, choice, column, field, label, panel, row
+from topicstudio.gui.widgets.basics import STRETCH, button, card, column, field, label, panel, row, tabs
+from topicstudio.gui.widgets.prompts import EncodingPrompt
 from topicstudio.gui.widgets.table import Column, Table
+from topicstudio.gui.widgets.table_roles import TableRoles
 from topicstudio.messages import _
 from topicstudio.report.build import corpus_facts
-from topicstudio.report.methods import ROLES, describe_reading
 
-ENCODINGS = ("utf-8", "gb18030", "big5", "utf-16", "cp1252")
-SHOWN_NOTES = 4
+TABLES, LEDGER, DUPLICATES, NOTES = range(4)
+DAY_FIRST = (None, True, False)
 
 
 class CorpusPage(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, chooser: FileChooser) -> None:
         super().__init__()
         self._session = session
         self._facts = [(label(role="caption"), label(role="figure")) for _fact in range(5)]
-        self.notes = label(wrap=True)
-        self.roles = {role: choice(_(name), 6) for role, name in ROLES.items()}
-        self.encoding = QComboBox()
-        self.encoding.addItem(_("Automatic"), None)
-        for encoding in ENCODINGS:
-            self.encoding.addItem(encoding, encoding)
-        self.read_again = button(_("Read again"), self._read_again)
-        self.read_again.setToolTip(
-            _("Read the same files with these choices. If there are runs, they stay in a project of their own.")
+        self.tables, self.ledger, self.notes = TableRoles(), Table(_("Ledger")), Table(_("Notes"))
+        self.duplicates, self.set_duplicates_aside = Table(_("Duplicates")), button("", self._toggle_duplicates)
+        repeated = panel(
+            column(
+                row(
+                    label(_("These have the same words as an earlier document."), "soft"),
+                    STRETCH,
+                    self.set_duplicates_aside,
+                ),
+                self.duplicates,
+            )
         )
-        self._columns = panel(row(*((field(_(ROLES[role]), box), 1) for role, box in self.roles.items())))
-        self._choices = panel(
-            row((self._columns, 100), field(_("Encoding"), self.encoding), column(STRETCH, self.read_again), STRETCH)
+        self.tabs = tabs(
+            {_("Tables"): self.tables, _("Ledger"): self.ledger, _("Duplicates"): repeated, _("Notes"): self.notes}
         )
-        self.ledger, self._all_modelled = (
-            Table(_("Set aside")),
-            label(_("Nothing: every document is modelled."), "soft"),
-        )
+        adding = (button(_("Add files…"), chooser.add_files), button(_("Add a folder…"), chooser.add_folder))
+        adding[0].setToolTip(_("More texts, or a table of metadata with a column that names the files."))
         self.setLayout(
             column(
-                row(*((card(column(*fact, spacing=2)), 1) for fact in self._facts), spacing=12),
-                card(label(_("How it was read"), "heading"), self.notes, self._choices),
-                (card(label(_("Set aside"), "heading"), self._all_modelled, (self.ledger, 100), STRETCH), 1),
+                row(*((card(column(*fact, spacing=2), margin=10), 1) for fact in self._facts), spacing=12),
+                (card((self.tabs, 1), row(self._reading_choices(), STRETCH, column(STRETCH, row(*adding)))), 1),
                 spacing=12,
             )
         )
         session.study_changed.connect(self._show_study)
-        session.opened.connect(self._show_choices)
+        session.documents_changed.connect(self._show_sources)
+
+    def _reading_choices(self) -> QWidget:
+        self.split, self.date_order = QComboBox(), QComboBox()
+        self.split.addItems([_("Each file"), _("Each paragraph"), _("Each line")])
+        self.date_order.addItems([_("As the column shows"), _("Day first"), _("Month first")])
+        self.name_encoding = button(_("Encoding…"), self._ask_for_encoding)
+        self.read_again = button(_("Read again"), lambda: self._session.read_again(self._options()), "primary")
+        self.read_again.setToolTip(
+            _("Read the same files with these choices. If there are runs, they stay in a project of their own.")
+        )
+        fields = (
+            field(_("A document of a text file is"), self.split),
+            field(_("Dates such as 01/02/2024"), self.date_order),
+        )
+        self._choices = panel(row(*fields, column(STRETCH, row(self.name_encoding, self.read_again))))
+        return self._choices
 
     def _show_study(self) -> None:
-        study = self._session.study
-        for (caption, figure), (name, value) in zip(self._facts, corpus_facts(study.corpus).figures, strict=True):
+        view = self._session.study.view()
+        documents, corpus = view.documents, view.corpus
+        for (caption, figure), (name, value) in zip(self._facts, corpus_facts(corpus).figures, strict=True):
             caption.setText(name)
             figure.setText(f"{value:,}")
-        set_aside = (study.corpus.document_tokens == 0).nonzero()[0]
-        self.ledger.show_items(
-            set_aside,
-            [
-                Column(_("Document"), lambda position: study.documents[position].id, 260),
-                Column(_("Reason"), lambda position: str(study.view().reason(position))),
-            ],
+        identifier = Column(_("Document"), lambda position: documents[position].id, 300)
+        status = Column(_("Status"), lambda position: str(view.reason(position) or _("Modelled")))
+        self.ledger.show_items(np.argsort(corpus.document_tokens > 0, kind="stable"), [identifier, status])
+        original = Column(_("Same as"), lambda position: documents[corpus.originals[position]].id, 240)
+        self.duplicates.show_items(
+            corpus.duplicates, [identifier, original, Column(_("Title"), lambda position: documents[position].title)]
         )
-        self.ledger.setVisible(len(set_aside) > 0)
-        self._all_modelled.setVisible(len(set_aside) == 0)
+        self.tabs.setTabText(DUPLICATES, _("Duplicates") + f" ({len(corpus.duplicates):,})")
+        self.tabs.setTabVisible(DUPLICATES, len(corpus.duplicates) > 0)
+        self.set_duplicates_aside.setText(_("Keep them") if corpus.recipe.drop_duplicates else _("Set them aside"))
 
-    def _show_choices(self) -> None:
+    def _show_sources(self) -> None:
         study, inputs = self._session.study, self._session.inputs
-        notes = describe_reading(study.sources)[:SHOWN_NOTES]
-        sample = _("The State of the Union addresses, from the American Presidency Project.")
-        self.notes.setText(
-            "\n".join(notes)
-            or (_("Each file is one document, and subfolders are labels.") if study.sources else sample)
-        )
+        tables = [source for source in study.sources if source.kind in ("table", "metadata") and source.header]
+        self.tables.show_tables(tables)
+        notes = [(source.name, note) for source in study.sources for note in source.notes]
+        notes.sort(key=lambda pair: pair[1].code == "read_as")
+        columns = [
+            Column(_("File"), lambda index: notes[index][0], 300),
+            Column(_("Note"), lambda index: str(notes[index][1])),
+        ]
+        self.notes.show_items(len(notes), columns)
+        self.tabs.setTabText(NOTES, _("Notes") + f" ({len(notes):,})")
+        self.tabs.setTabVisible(NOTES, bool(notes))
+        self.tabs.setTabVisible(TABLES, bool(tables))
+        self.tabs.setCurrentIndex(TABLES if tables else LEDGER)
         self._choices.setVisible(bool(inputs and inputs.paths))
-        self.encoding.setCurrentIndex(max(self.encoding.findData(inputs and inputs.options.encoding), 0))
-        self._table = next((source for source in study.sources if source.header), Source("", ""))
-        self._columns.setVisible(bool(self._table.header))
-        for role, box in self.roles.items():
-            box.clear()
-            if role != "text":
-                box.addItem(_("(none)"), "")
-            for name in self._table.header:
-                box.addItem(name, name)
-            box.setCurrentIndex(box.findData(self._table.columns.name(role)))
+        self.tables.editors.setEnabled(bool(inputs and inputs.paths))
+        options = inputs.options if inputs else ReadingOptions()
+        self.split.setCurrentIndex(SPLITS.index(options.split))
+        self.date_order.setCurrentIndex(DAY_FIRST.index(options.day_first))
 
-    def _read_again(self) -> None:
-        inputs = self._session.inputs
-        assert inputs
-        # Roles left as they were stay guesses, since other tables may name their columns otherwise.
-        chosen = {
-            role: box.currentData()
-            for role, box in self.roles.items()
-            if box.currentData() != self._table.columns.name(role)
+    def _options(self) -> ReadingOptions:
+        assert self._session.inputs
+        options = self._session.inputs.options
+        return replace(
+            options,
+            columns_for=options.columns_for | self.tables.changes,
+            split=SPLITS[self.split.currentIndex()],
+            day_first=DAY_FIRST[self.date_order.currentIndex()],
+        )
+
+    def _ask_for_encoding(self) -> None:
+        assert self._session.inputs
+        options, documents = self._options(), self._session.study.documents
+        names = options.encoding_for | {
+            each.id for each in documents if each.set_aside and each.set_aside.code in ("encoding", "binary")
         }
-        if "text" in chosen:
-            chosen["text"] = (chosen["text"],)
-        options = ReadingOptions(replace(inputs.options.columns, **chosen), self.encoding.currentData())
-        self._session.read_again(options)
+
+        def answer(encoding: str) -> None:
+            self._session.read_again(replace(options, encoding=encoding, encoding_for=names))
+
+        EncodingPrompt(self, self._session.runner, self._session.inputs.paths, names, answer)
+
+    def _toggle_duplicates(self) -> None:
+        self._session.edit_recipe(drop_duplicates=not self._session.recipe.drop_duplicates)

@@ -20,6 +20,7 @@ class StartPage(QWidget):
     def __init__(self, session: Session, chooser: FileChooser) -> None:
         super().__init__()
         self.sample = button(_("Try the State of the Union addresses"), lambda: session.read(Inputs()), "link")
+        self.chinese_sample = button(_("Try a small Chinese sample"), lambda: session.read(Inputs(sample="zh")), "link")
         title = label(_("Drop your texts here"), "hero")
         session.runner.changed.connect(
             lambda: title.setText(_("Reading…") if "open" in session.runner.jobs else _("Drop your texts here"))
@@ -27,7 +28,9 @@ class StartPage(QWidget):
         lines = (
             logo(56),
             title,
-            label(_("A folder of text files, a CSV table or JSON Lines, in English or Chinese."), "soft"),
+            label(
+                _("Folders or files: text, PDF, Word, spreadsheets, web pages, e-books or literature exports."), "soft"
+            ),
         )
         for line in lines:
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -35,7 +38,11 @@ class StartPage(QWidget):
             button(_("Open files…"), chooser.open_files, "primary"),
             button(_("Open a folder…"), chooser.open_folder),
         )
-        actions = column(row(STRETCH, *choices, STRETCH), row(STRETCH, self.sample, STRETCH), margin=12)
+        actions = column(
+            row(STRETCH, *choices, STRETCH),
+            row(STRETCH, self.sample, self.chinese_sample, STRETCH, spacing=24),
+            margin=12,
+        )
         target = panel(column(STRETCH, *lines, actions, STRETCH, margin=24), "drop")
         self.recent = []
         for path in library.recent_projects()[:SHOWN_PROJECTS]:

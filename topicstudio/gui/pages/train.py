@@ -15,7 +15,7 @@ from topicstudio.gui.widgets.table import Column, Table
 from topicstudio.messages import InputError, _, ngettext
 from topicstudio.models.catalogue import MODELS, default_topics
 from topicstudio.models.fit import LIVE_WORDS, Snapshot
-from topicstudio.report.methods import describe_ending, describe_reading, describe_size
+from topicstudio.report.methods import describe_ending, describe_reading, describe_size, describe_unsegmented
 
 CLASS_WIDTH = 130
 
@@ -64,11 +64,12 @@ class TrainPage(QWidget):
     def _invitation(self) -> QWidget:
         self.size_line, self.reading = label(), label(role="soft", wrap=True)
         self.set_aside = button("", self.ledger_wanted.emit, "link")
+        self.duplicates = button("", lambda: self._session.edit_recipe(drop_duplicates=True), "link")
         hint = label(_("Press Train, and watch the topics form here."), "soft")
         lines = (label(_("Ready to train"), "title"), self.size_line, self.reading, hint)
         for line in lines:
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        return card(STRETCH, *lines, row(STRETCH, self.set_aside, STRETCH), STRETCH)
+        return card(STRETCH, *lines, row(STRETCH, self.set_aside, self.duplicates, STRETCH, spacing=24), STRETCH)
 
     def _train(self) -> None:
         self.started.emit()
@@ -110,17 +111,21 @@ class TrainPage(QWidget):
     def _show_study(self) -> None:
         study = self._session.study
         self.size_line.setText(describe_size(study.corpus))
-        self.reading.setText("\n".join(describe_reading(study.sources)[:2]))
+        notes = [*describe_reading(study.sources)[:3], describe_unsegmented(study.corpus)]
+        self.reading.setText("\n".join(note[:300] for note in notes if note))
         self.reading.setVisible(bool(self.reading.text()))
         count = len(study.documents) - study.corpus.modelled_documents
         self.set_aside.setText(
             ngettext("{n} document was set aside. See why", "{n} documents were set aside. See why", count)
         )
         self.set_aside.setVisible(count > 0)
+        count = 0 if study.corpus.recipe.drop_duplicates else len(study.corpus.duplicates)
+        self.duplicates.setText(ngettext("Set {n} duplicate aside", "Set {n} duplicates aside", count))
+        self.duplicates.setVisible(count > 0)
 
     def _follow(self) -> None:
         job = self._session.training
-        idle = not self._session.runner.jobs.keys() & {"train", "open", "recipe"}
+        idle = not self._session.runner.jobs.keys() & {"train", "open", "recipe", "add"}
         self.train.setEnabled(idle)
         self.continue_.setEnabled(idle)
         snapshot = job and job.progress
@@ -157,7 +162,7 @@ class TrainPage(QWidget):
         if not self._live:
             return run.word_list(topic, LIVE_WORDS) if run else ""
         words = self._live.top_words[continued.order[topic] if continued else topic]
-        return " ".join(self._vocabulary[word] for word in words)
+        return " ".join(self._vocabulary[word].replace(" ", "_") for word in words)
 
     def _paint_topic(self, painter: QPainter, area: QRect, topic: int) -> None:
         numbered = self._session.continued if self._live else self._session.run  # numbers come when a run first ends

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QSpinBox,
+    QTabWidget,
     QWidget,
 )
 
@@ -86,6 +87,14 @@ def choice(name: str, characters: int) -> QComboBox:
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setAccessibleName(name)
     return box
+
+
+def tabs(pages: dict[str, QWidget]) -> QTabWidget:
+    result = QTabWidget(documentMode=True)
+    result.tabBar().setDrawBase(False)
+    for title, page in pages.items():
+        result.addTab(page, title)
+    return result
 
 
 def needs(text: str, *actions: QWidget) -> QFrame:

@@ -74,14 +74,16 @@ class Browser(QWidget):
         if (view.run and view.run.classes) or any(
             document.labels for document in documents[:: len(documents) // 500 + 1]
         ):
-            columns.append(Column(_("Label"), self._describe_label, 130, tip=_("An arrow marks a predicted label.")))
+            columns.append(Column(_("Label"), self._describe_label, 112, tip=_("An arrow marks a predicted label.")))
+        if any(document.date for document in documents[:: len(documents) // 500 + 1]):
+            columns.append(Column(_("Date"), lambda item: documents[item].date, 92))
         if clustering := view.clustering:
             columns.append(Column(_("Cluster"), lambda item: str(clustering.numbers[item] or ""), 62, RIGHT))
         if (unknown := view.unknown_shares) is not None:
             tip = _("The share of its words, stop words aside, that the model does not know.")
             columns.append(Column(_("Unknown"), lambda item: f"{unknown[item]:.0%}", 76, RIGHT, tip=tip))
         tip = _("The main topic, and each topic's share of the document.")
-        return [*columns, Column(_("Topics"), self._describe_mix, 170, paint=self._paint_mix, tip=tip)]
+        return [*columns, Column(_("Topics"), self._describe_mix, 150, paint=self._paint_mix, tip=tip)]
 
     def _is_predicted(self, item: int) -> bool:
         view = self._view

@@ -14,12 +14,18 @@ MOST_SEGMENTS = 8
 
 
 def draw_text(
-    painter: QPainter, area: QRect, text: str, align: Qt.AlignmentFlag = LEFT, soft: bool = False, bold: bool = False
+    painter: QPainter,
+    area: QRect,
+    text: str,
+    align: Qt.AlignmentFlag = LEFT,
+    soft: bool = False,
+    bold: bool = False,
+    colour: str = "",
 ) -> None:
     font = painter.font()
     font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     painter.setFont(font)
-    painter.setPen(QColor(colours().soft if soft else colours().ink))
+    painter.setPen(QColor(colour or (colours().soft if soft else colours().ink)))
     shown = painter.fontMetrics().elidedText(text[:400], Qt.TextElideMode.ElideRight, area.width())
     painter.drawText(area, align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
 

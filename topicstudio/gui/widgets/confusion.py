@@ -20,9 +20,8 @@ class ConfusionMatrix(Table):
     cell_selected = Signal(int, int)  # the true class and the predicted one
 
     def __init__(self) -> None:
-        super().__init__(_("Confusion matrix"))
+        super().__init__(_("Confusion matrix"), scrolls_sideways=True)
         self.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.selectionModel().currentChanged.connect(self._announce_cell)
 
     def show_counts(self, classes: Sequence[str], rows: np.ndarray, columns: np.ndarray) -> None:

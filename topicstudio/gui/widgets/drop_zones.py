@@ -1,4 +1,4 @@
-"""While files are dragged over a trained project: the two things that dropping them can mean."""
+"""While files are dragged over an open project: the things that dropping them can mean."""
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QFrame, QWidget
@@ -6,34 +6,39 @@ from PySide6.QtWidgets import QFrame, QWidget
 from topicstudio.gui.widgets.basics import STRETCH, column, label, panel, row
 from topicstudio.messages import _
 
+NEW, ADD, APPLY = range(3)
+
 
 class DropZones(QFrame):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._zones = (
             _zone(_("Start a new project"), _("The open project is saved, and stays under Recent projects.")),
+            _zone(_("Add to this project"), _("More texts, or a table of metadata. Earlier runs stay as they are.")),
             _zone(_("Apply this model"), _("Find the topics of these texts. The model stays as it is.")),
         )
         self.setLayout(row(*((zone, 1) for zone in self._zones), spacing=20, margin=28))
         self.setAutoFillBackground(True)
         self.hide()
 
-    def cover(self) -> None:
+    def cover(self, trained: bool) -> None:
+        self._zones[APPLY].setVisible(trained)
         self.setGeometry(self.window().rect())
         self.raise_()
         self.show()
 
-    def point_at(self, position: QPointF) -> bool:
-        """Highlights the zone under the pointer, and tells whether that is "Apply this model"."""
-        applies = self.isVisible() and position.x() > self.width() / 2
-        for zone, chosen in zip(self._zones, (not applies, applies), strict=True):
-            zone.setProperty("chosen", chosen)
+    def point_at(self, position: QPointF) -> int:
+        """Highlights the zone under the pointer, and returns it."""
+        count = sum(zone.isVisible() for zone in self._zones)
+        chosen = max(min(int(position.x() * count / self.width()), count - 1), NEW)
+        for number, zone in enumerate(self._zones):
+            zone.setProperty("chosen", number == chosen)
             zone.style().polish(zone)
-        return applies
+        return chosen
 
 
 def _zone(title: str, explanation: str) -> QFrame:
-    lines = label(title, "hero"), label(explanation, "soft", wrap=True)
+    lines = label(title, "hero", wrap=True), label(explanation, "soft", wrap=True)
     for line in lines:
         line.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return panel(column(STRETCH, *lines, STRETCH, margin=24), "drop")

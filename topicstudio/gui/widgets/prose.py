@@ -65,7 +65,15 @@ class Quotes(_Prose):
             link.setAnchorHref(f"quote:{number}")
             link.setForeground(QColor(colours().accent))
             link.setFontWeight(QFont.Weight.DemiBold)
-            paragraphs.append((14, [(self.fontMetrics().elidedText(quote.title[:200], Qt.TextElideMode.ElideRight, 270), link), (f"   {quote.share:.0%}", soft)]))
+            paragraphs.append(
+                (
+                    14,
+                    [
+                        (self.fontMetrics().elidedText(quote.title[:200], Qt.TextElideMode.ElideRight, 270), link),
+                        (f"   {quote.share:.0%}", soft),
+                    ],
+                )
+            )
             paragraphs.append((0, [(text, styles[marked]) for text, marked in quote.excerpt]))
         self.write(paragraphs)
 

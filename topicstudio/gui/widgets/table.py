@@ -82,7 +82,7 @@ class Table(QTableView):
     selected = Signal(int)  # an item's number
     opened = Signal(int)  # by a click, or by Enter
 
-    def __init__(self, name: str, row_height: int = 30, header: bool = True) -> None:
+    def __init__(self, name: str, row_height: int = 30, header: bool = True, scrolls_sideways: bool = False) -> None:
         super().__init__(showGrid=False)
         self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
@@ -91,7 +91,8 @@ class Table(QTableView):
         self.setItemDelegate(_Painter(self._model))
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        if not scrolls_sideways:
+            self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
         self.horizontalHeader().setMinimumSectionSize(20)

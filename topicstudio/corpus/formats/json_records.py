@@ -1,0 +1,85 @@
+"""JSON and JSON Lines: one object, or one string, for each document."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from topicstudio.corpus.formats.file import File
+from topicstudio.corpus.ledger import Reason, Unreadable
+from topicstudio.corpus.tables import Row, Table
+
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+
+
+def read(file: File) -> list[Table]:
+    """The suffix is often the wrong one of the two, so the first lines decide."""
+    lines = [(number, line) for number, line in enumerate(file.lines, 1) if line.strip()]
+    if not lines:
+        raise Unreadable("empty")
+    if (
+        len(lines) > 1
+        and lines[0][1].strip() not in "[{"
+        and any(isinstance(_parse(line), dict) for _number, line in lines[:5])
+    ):
+        return [_table((number, _parse(line)) for number, line in lines)]
+    try:
+        return [_table(enumerate(_records(_load("".join(file.lines))), 1))]
+    except json.JSONDecodeError as error:
+        raise Unreadable("bad_json", line=error.lineno) from error
+
+
+def _load(text: str) -> Any:
+    value = json.loads(text, strict=False)
+    if _SURROGATE_ESCAPE.search(text):  # half an emoji, as in cut-off posts, could not be stored
+        return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+    return value
+
+
+def _parse(line: str) -> Any:
+    try:
+        return _load(line)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _records(value: Any) -> list[Any]:
+    """A list; or an object that wraps one, holds records by id, or is itself one record."""
+    if isinstance(value, dict):
+        fields = dict(_flattened(value))
+        lists = [field for field in fields.values() if isinstance(field, list) and field and isinstance(field[0], dict)]
+        if lists and "text" not in map(str.casefold, fields):
+            return max(lists, key=len)
+        if len(value) > 1 and all(isinstance(field, dict) for field in value.values()):
+            return [{"id": key} | record for key, record in value.items()]
+    return [
+        {"text": each} if isinstance(each, str) else each for each in (value if isinstance(value, list) else [value])
+    ]
+
+
+def _table(records: Iterable[tuple[int, Any]]) -> Table:
+    names: dict[str, str] = {}  # keys that differ in case alone are one column
+    rows = [
+        _row(record, names) if isinstance(record, dict) else Reason("bad_json", {"line": line})
+        for line, record in records
+    ]
+    return Table(tuple(dict.fromkeys(names.values())), rows)
+
+
+def _row(record: dict[str, Any], names: dict[str, str]) -> Row:
+    row: Row = {}
+    for key, value in _flattened(record):
+        name = names.setdefault(key.strip().casefold(), key.strip())
+        if name in row:  # unless one object has both
+            name = names.setdefault(f"\0{key}", key)
+        row[name] = value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+    return row
+
+
+def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """The fields of nested objects are columns named like "post.body"."""
+    for key, value in record.items():
+        if isinstance(value, dict) and prefix.count(".") < 8:
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value

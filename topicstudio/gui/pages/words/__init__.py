@@ -1,0 +1,34 @@
+"""What the model will see: the recipe, beside its vocabulary, a preview and suggested phrases."""
+
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from topicstudio.gui.pages.words.phrases import PhrasesTab
+from topicstudio.gui.pages.words.preview import PreviewTab
+from topicstudio.gui.pages.words.recipe_form import RecipeForm
+from topicstudio.gui.pages.words.vocabulary import VocabularyTab
+from topicstudio.gui.session import Session
+from topicstudio.gui.widgets.basics import card, label, row, tabs
+from topicstudio.messages import _
+from topicstudio.report.methods import describe_unsegmented
+
+
+class WordsPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.form, self.vocabulary = RecipeForm(session), VocabularyTab(session)
+        self.preview, self.phrases = PreviewTab(session), PhrasesTab(session)
+        self.tabs = tabs(
+            {_("Vocabulary"): self.vocabulary, _("Before and after"): self.preview, _("Phrases"): self.phrases}
+        )
+        self.warning = label(role="warning", wrap=True)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setWidget(self.form)
+        recipe = card(scroller, margin=4)
+        recipe.setFixedWidth(372)
+        self.setLayout(row(recipe, (card(self.warning, (self.tabs, 1)), 1), spacing=12))
+        session.study_changed.connect(self._warn)
+
+    def _warn(self) -> None:
+        self.warning.setText(describe_unsegmented(self._session.study.corpus))
+        self.warning.setVisible(bool(self.warning.text()))

@@ -1,0 +1,83 @@
+"""Suggested phrases, each accepted with a click."""
+
+from functools import partial
+
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QPainter
+
+from topicstudio.gui.pages.words.tab import CorpusTab
+from topicstudio.gui.session import Session
+from topicstudio.gui.theme import colours
+from topicstudio.gui.widgets.basics import column, label
+from topicstudio.gui.widgets.cells import RIGHT, draw_text
+from topicstudio.gui.widgets.table import Column, Table
+from topicstudio.messages import _
+from topicstudio.text.phrases import Phrase, suggest_phrases
+
+
+class PhrasesTab(CorpusTab):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._phrases: list[Phrase] = []
+        self._found_for: object = None
+        self.table, self.hint = Table(_("Phrases"), 50, header=False), label(role="soft", wrap=True)
+        self.setLayout(column(self.hint, (self.table, 1)))
+        self.table.opened.connect(self._toggle)
+        session.documents_changed.connect(self._forget)
+        session.recipe_changed.connect(self.table.viewport().update)
+
+    def refresh(self) -> None:
+        """Accepting a phrase does not start a new search, or the list would move under the pointer."""
+        study, recipe = self.session.study, self.session.study.corpus.recipe
+        apart_from_phrases = recipe.changed(dictionary=()), len(study.documents), study.project
+        if apart_from_phrases != self._found_for:
+            self._found_for = apart_from_phrases
+            self._show([])
+            self.hint.setText(_("Finding phrases"))
+            work = partial(
+                suggest_phrases,
+                study.tokens,
+                recipe,
+                study.corpus.limits.languages,
+                study.documents,
+                study.project.text,
+            )
+            self.session.runner.start("phrases", work, self._show)
+
+    def _forget(self) -> None:
+        self._found_for = None
+
+    def _show(self, phrases: list[Phrase]) -> None:
+        self._phrases = phrases
+        found = _("Click a phrase to keep it whole, as one word. Click again to undo that.")
+        self.hint.setText(
+            found
+            if phrases
+            else _("No words occur together often enough. You can add terms to the dictionary yourself.")
+        )
+        self.table.show_items(
+            len(phrases),
+            [Column(_("Phrase"), lambda index: f"{phrases[index].text}: {phrases[index].context}", paint=self._paint)],
+        )
+
+    def _paint(self, painter: QPainter, area: QRect, index: int) -> None:
+        phrase = self._phrases[index]
+        upper, lower = area.adjusted(0, 4, 0, -24), area.adjusted(0, 25, 0, -4)
+        accepted = phrase.text in self.session.recipe.splitting.dictionary
+        count = (
+            _("keyword, {count:,} times", count=phrase.count)
+            if phrase.is_keyword
+            else _("{count:,} times", count=phrase.count)
+        )
+        draw_text(painter, upper.adjusted(0, 0, -260, 0), phrase.text, bold=True)
+        draw_text(painter, upper.adjusted(0, 0, -100, 0), count, RIGHT, soft=True)
+        draw_text(
+            painter, upper, _("✓ Accepted") if accepted else _("Accept"), RIGHT, bold=accepted, colour=colours().accent
+        )
+        draw_text(painter, lower, f"… {phrase.context} …", soft=True)
+
+    def _toggle(self, index: int) -> None:
+        phrase, terms = self._phrases[index].text, self.session.recipe.splitting.dictionary
+        self.session.edit_recipe(
+            dictionary=tuple(term for term in terms if term != phrase) if phrase in terms else (*terms, phrase)
+        )

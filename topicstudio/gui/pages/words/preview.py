@@ -1,0 +1,45 @@
+"""One document as it was written, and as the model will see it."""
+
+from topicstudio.analysis.documents import Marks, modelled_words
+from topicstudio.gui.pages.words.tab import CorpusTab
+from topicstudio.gui.session import Session
+from topicstudio.gui.theme import colours
+from topicstudio.gui.widgets.basics import Line, NumberBox, column, label, row
+from topicstudio.gui.widgets.prose import Reader
+from topicstudio.messages import _
+
+
+class PreviewTab(CorpusTab):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.number, self.title = NumberBox(1, 1, _("The document's place in the files, from 1.")), Line("soft")
+        self.before, self.after = Reader(), Reader()
+        sides = (
+            column(label(_("Before: kept words are highlighted"), "caption"), self.before),
+            column(label(_("After: what the model sees"), "caption"), self.after),
+        )
+        self.setLayout(
+            column(
+                row(label(_("Document")), self.number, (self.title, 1)),
+                (row(*((side, 1) for side in sides), spacing=20), 1),
+            )
+        )
+        self.number.valueChanged.connect(self.refresh)
+
+    def refresh(self) -> None:
+        view = self.session.study.view()
+        self.number.setMaximum(len(view.documents))
+        position = self.number.value() - 1
+        self.title.setText(view.documents[position].title)
+
+        def work() -> tuple[str, Marks, str]:
+            text = view.text(position)
+            marks = modelled_words(view.corpus, position, text)
+            words = "  ".join(view.corpus.vocabulary[word].replace(" ", "_") for word in marks.words.tolist())
+            return text, marks, words or _("Set aside: {reason}", reason=view.reason(position))
+
+        def show(found: tuple[str, Marks, str]) -> None:
+            self.before.show_text(found[0], found[1], {0: colours().accent})
+            self.after.show_text(found[2])
+
+        self.session.runner.start("preview", work, show)

@@ -1,0 +1,112 @@
+"""The words that are modelled, and why any other is not."""
+
+from functools import cache
+
+import numpy as np
+from PySide6.QtWidgets import QLineEdit
+
+from topicstudio.gui.pages.words.tab import CorpusTab
+from topicstudio.gui.session import Session
+from topicstudio.gui.widgets.basics import button, column, label, row
+from topicstudio.gui.widgets.cells import RIGHT
+from topicstudio.gui.widgets.prompts import WordPrompt
+from topicstudio.gui.widgets.table import Column, Table
+from topicstudio.messages import _
+from topicstudio.report.methods import describe_recipe
+from topicstudio.text.corpus import Corpus
+from topicstudio.text.tokens import as_token
+from topicstudio.text.vocabulary import Census
+
+WORD, COUNT, DOCUMENTS = range(3)
+
+
+class VocabularyTab(CorpusTab):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._sorted_by, self._reversed = COUNT, False
+        self.search = QLineEdit(placeholderText=_("Search, or ask why a word is missing"), clearButtonEnabled=True)
+        self.answer, self.table = label(role="soft", wrap=True), Table(_("Vocabulary"))
+        self.stop, self.merge = button(_("Stop word"), self._stop), button(_("Merge…"), self._merge)
+        self.keep = button(_("Keep it"), self._keep)
+        self.stop.setToolTip(_("Drop the selected word."))
+        self.merge.setToolTip(_("Count the selected word as another."))
+        self.setLayout(
+            column(row((self.search, 1), self.stop, self.merge), row((self.answer, 1), self.keep), (self.table, 1))
+        )
+        self.search.textChanged.connect(self._list)
+        self.table.horizontalHeader().setSectionsClickable(True)
+        self.table.horizontalHeader().sectionClicked.connect(self._sort)
+
+    def refresh(self) -> None:
+        study = self.session.study
+        self._census = cache(lambda: Census(study.tokens, study.corpus.recipe))
+        self._list()
+
+    def _sort(self, position: int) -> None:
+        self._sorted_by, self._reversed = position, position == self._sorted_by and not self._reversed
+        self._list()
+
+    def _list(self) -> None:
+        corpus, typed, census = self.session.study.corpus, self.search.text().strip(), self._census
+        sorted_by, step = self._sorted_by, -1 if self._reversed else 1
+
+        def work() -> tuple[np.ndarray, str, bool]:
+            token = as_token(typed, corpus.recipe.splitting)
+            found = np.array([index for index, word in enumerate(corpus.vocabulary) if token in word], np.int64)
+            if sorted_by == WORD:
+                found = np.array(sorted(found.tolist(), key=corpus.vocabulary.__getitem__), np.int64)
+            elif sorted_by == DOCUMENTS:
+                found = found[np.argsort(-corpus.word_documents[found], kind="stable")]
+            dropped = bool(typed) and corpus.encode([token])[0] < 0 and census().holds(typed)
+            return found[::step], census().explain(typed) if typed else describe_recipe(corpus), dropped
+
+        self.session.runner.start("vocabulary", work, lambda found: self._show(corpus, *found))
+
+    def _show(self, corpus: Corpus, words: np.ndarray, answer: str, dropped: bool) -> None:
+        self._words, titles = corpus.vocabulary, [_("Word"), _("Count"), _("Documents")]
+        titles[self._sorted_by] += " ↑" if self._reversed != (self._sorted_by == WORD) else " ↓"
+        columns = [
+            Column(titles[WORD], corpus.vocabulary.__getitem__),
+            Column(
+                titles[COUNT],
+                lambda word: f"{corpus.word_counts[word]:,}",
+                120,
+                RIGHT,
+                tip=_("How often the word occurs in all."),
+            ),
+            Column(
+                titles[DOCUMENTS],
+                lambda word: f"{corpus.word_documents[word]:,}",
+                120,
+                RIGHT,
+                tip=_("How many documents hold the word."),
+            ),
+        ]
+        place = self.table.currentIndex().row() if not self.search.hasFocus() else 0  # to go on down the list
+        self.table.show_items(words, columns)
+        self.table.selectRow(min(max(place, 0), len(words) - 1))
+        self.answer.setText(answer)
+        self.keep.setVisible(dropped)
+        for control in (self.stop, self.merge):
+            control.setEnabled(len(words) > 0)
+
+    def _selected(self) -> str:
+        return self._words[self.table.current_item() or 0]
+
+    def _stop(self) -> None:
+        self.session.edit_recipe(stop_words=(*self.session.recipe.stop_words, self._selected().replace(" ", "_")))
+
+    def _merge(self) -> None:
+        word = self._selected()
+
+        def answer(other: str) -> None:
+            self.session.edit_recipe(synonyms=(*self.session.recipe.synonyms, (other, word)))
+
+        WordPrompt(self, _("Merge"), _("Count “{word}” as:", word=word), answer)
+
+    def _keep(self) -> None:
+        recipe = self.session.recipe
+        word = self.session.study.corpus.sieve.counted_as(as_token(self.search.text(), recipe.splitting))
+        others = tuple(each for each in recipe.stop_words if as_token(each, recipe.splitting) != word)
+        kept = recipe.kept_words if others != recipe.stop_words else (*recipe.kept_words, word.replace(" ", "_"))
+        self.session.edit_recipe(stop_words=others, kept_words=kept)

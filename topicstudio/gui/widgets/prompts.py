@@ -1,0 +1,89 @@
+"""Small dialogs. They are opened, never run in a loop of their own, and hand their answer to a function."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
+
+from topicstudio.gui.jobs import JobRunner
+from topicstudio.gui.widgets.basics import Part, button, column, field, label
+from topicstudio.messages import _
+from topicstudio.workflows.load import preview_encoding, read_list
+
+ENCODINGS = ("utf-8", "gb18030", "big5", "utf-16", "cp1252", "cp1250", "cp1251", "shift_jis", "euc-kr", "iso2022_kr")
+
+
+class _Prompt(QDialog):
+    def __init__(self, parent: QWidget, title: str, explanation: str, *parts: Part) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(560)
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.setLayout(column(label(explanation, wrap=True), *parts, self.buttons, margin=16))
+        self.open()
+
+
+class WordPrompt(_Prompt):
+    def __init__(self, parent: QWidget, title: str, explanation: str, answer: Callable[[str], object]) -> None:
+        word = QLineEdit()
+        super().__init__(parent, title, explanation, word)
+        self.word = word
+        self.accepted.connect(lambda: answer(word.text().strip()) if word.text().strip() else None)
+
+
+class ListPrompt(_Prompt):
+    def __init__(
+        self,
+        parent: QWidget,
+        runner: JobRunner,
+        title: str,
+        explanation: str,
+        text: str,
+        answer: Callable[[str], object],
+    ) -> None:
+        editor = QPlainTextEdit(text, tabChangesFocus=True)
+        editor.setMinimumHeight(320)
+        super().__init__(parent, title, explanation, (editor, 1))
+        self.editor, self._runner = editor, runner
+        self.buttons.addButton(button(_("Import a file…"), self.import_file), QDialogButtonBox.ButtonRole.ResetRole)
+        self.accepted.connect(lambda: answer(editor.toPlainText()))
+        self.finished.connect(lambda: runner.cancel("prompt"))
+
+    def import_file(self) -> None:
+        name, _kind = QFileDialog.getOpenFileName(self, _("Import a file…"))
+        if name:
+            self._runner.start("prompt", partial(read_list, Path(name)), self._add)
+
+    def _add(self, text: str) -> None:
+        self.editor.setPlainText(f"{text.strip()}\n{self.editor.toPlainText()}")
+
+
+class EncodingPrompt(_Prompt):
+    def __init__(
+        self,
+        parent: QWidget,
+        runner: JobRunner,
+        paths: Sequence[Path],
+        names: frozenset[str],
+        answer: Callable[[str], object],
+    ) -> None:
+        encoding, preview = QComboBox(), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        encoding.addItems(ENCODINGS)
+        preview.setMinimumHeight(260)
+        scope = _("It applies to the files that could not be read.") if names else _("It applies to every text file.")
+        explanation = _("Choose the encoding under which this text reads correctly.") + " " + scope
+        super().__init__(parent, _("Name the encoding"), explanation, field(_("Encoding"), encoding), (preview, 1))
+        self.encoding, self.preview = encoding, preview
+
+        def show(name: str) -> None:
+            runner.start("prompt", partial(preview_encoding, paths, names, name), preview.setPlainText)
+
+        encoding.currentTextChanged.connect(show)
+        self.accepted.connect(lambda: answer(encoding.currentText()))
+        self.finished.connect(lambda: runner.cancel("prompt"))
+        show(encoding.currentText())

@@ -1,0 +1,50 @@
+"""The user's terms, which stay whole."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from topicstudio.text import chinese
+from topicstudio.text.markup import PADDING, Span
+
+_ALL_CHINESE = re.compile(f"[{chinese.HAN}]+")
+
+
+def _folded(text: str) -> str:
+    """For matching, with every character in its place."""
+    return text.replace("İ", "i").lower().replace("\n", " ").replace("\u00a0", " ").replace("•", "·")
+
+
+def _joins(left: str, right: str) -> bool:
+    """Whether two neighbouring characters are of one word, in a script that has spaces."""
+    return all((side.isalnum() or side == PADDING) and not chinese.has_chinese(side) for side in (left, right))
+
+
+class Dictionary:
+    """Chinese terms go to the segmenter, which weighs the context. It would cut others, which are matched first."""
+
+    def __init__(self, terms: tuple[str, ...], simplify: bool) -> None:
+        terms = tuple(map(chinese.simplify, terms)) if simplify else terms
+        self.chinese_terms = tuple(term for term in terms if _ALL_CHINESE.fullmatch(term))
+        self._matcher: Any = None
+        if others := [_folded(term) for term in terms if term and not _ALL_CHINESE.fullmatch(term)]:
+            from ahocorasick_rs import AhoCorasick
+
+            self._matcher = AhoCorasick(others)
+
+    def find(self, text: str) -> list[Span]:
+        """From the left, and the longest first."""
+        if not self._matcher:
+            return []
+        spans: list[Span] = []
+        matches = self._matcher.find_matches_as_indexes(_folded(text), overlapping=True)
+        for _term, start, end in sorted(matches, key=lambda match: (match[1], -match[2])):
+            inside_word = (start and _joins(*text[start - 1 : start + 1])) or (
+                end < len(text) and _joins(*text[end - 1 : end + 1])
+            )
+            if not inside_word and (not spans or start >= spans[-1][1]):
+                spans.append((start, end))
+        return spans
+
+
+dictionary_of = lru_cache(maxsize=4)(Dictionary)

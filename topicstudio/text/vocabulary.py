@@ -1,0 +1,154 @@
+"""Which words a recipe keeps, and why it drops the others."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from topicstudio.messages import InputError, _
+from topicstudio.text.recipe import Recipe, automatic_chunk_words, automatic_max_share, automatic_min_passages
+from topicstudio.text.sieve import Sieve
+from topicstudio.text.stopwords import detect_languages, unsegmented_languages
+from topicstudio.text.tokens import Tokens, as_token, trace
+
+TELLING_WORDS = 600  # the most frequent, from which the languages are told
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The recipe's open choices, as they were settled for one corpus."""
+
+    min_documents: int
+    max_share: float
+    chunk_words: int
+    languages: tuple[str, ...]
+    unsegmented: tuple[str, ...]  # languages that were met and cannot be cut into words
+
+
+def split_passages(starts: np.ndarray, chunk_words: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each passage's document, and the passages' starts: equal parts of at least `chunk_words` words."""
+    lengths = np.diff(starts)
+    parts = np.maximum(lengths // chunk_words if chunk_words else 0, lengths > 0)
+    owners = np.repeat(np.arange(len(lengths)), parts)
+    part = np.arange(len(owners)) - (parts.cumsum() - parts)[owners]
+    return owners, np.r_[starts[owners] + lengths[owners] * part // parts[owners], starts[-1]]
+
+
+class Census:
+    """The words of a corpus under a recipe, with their synonyms and lemmas merged, and each one's numbers."""
+
+    def __init__(self, tokens: Tokens, recipe: Recipe) -> None:
+        if recipe.drop_duplicates:
+            tokens = tokens.without(tokens.originals != np.arange(len(tokens.originals)))
+        self.recipe, self.counts = recipe, np.bincount(tokens.ids, minlength=len(tokens.words))
+        languages = self._detect_languages(tokens) if recipe.languages is None else recipe.languages
+        self.sieve = Sieve(recipe, languages)
+        if self.sieve.merges:
+            tokens = tokens.merged(self.sieve.counted_as)
+            self.counts = np.bincount(tokens.ids, minlength=len(tokens.words))
+        self.tokens, documents = tokens, int(np.count_nonzero(np.diff(tokens.starts)))
+        chunk_words = automatic_chunk_words(documents) if recipe.chunk_words is None else recipe.chunk_words
+        self.owners, self.starts = split_passages(tokens.starts, chunk_words)
+        passages, self.in_documents = len(self.owners), self._spread(tokens.starts)
+        in_passages = self._spread(self.starts) if passages > documents else self.in_documents
+        self.spread = self.in_documents if recipe.min_documents else in_passages
+        self.shares = self.in_documents / max(documents, 1) if recipe.max_share else in_passages / max(passages, 1)
+        self.limits = Limits(
+            recipe.min_documents or automatic_min_passages(passages),
+            recipe.max_share or automatic_max_share(passages),
+            chunk_words,
+            languages,
+            () if recipe.splitting.segmented else unsegmented_languages(tokens.words),
+        )
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {word: index for index, word in enumerate(self.tokens.words)}
+
+    def _detect_languages(self, tokens: Tokens) -> tuple[str, ...]:
+        least = max(np.sort(self.counts)[-TELLING_WORDS:].min(initial=2**62) + (len(self.counts) > TELLING_WORDS), 1)
+        top = np.flatnonzero(self.counts >= least).tolist()
+        return detect_languages({tokens.words[word]: self.counts[word] / len(tokens.ids) for word in top})
+
+    def _spread(self, starts: np.ndarray) -> np.ndarray:
+        """In how many of the stretches between `starts` each word occurs."""
+        from topicstudio.text.scanner import count_stretches  # imports numba
+
+        last_seen, spread = np.zeros((2, len(self.tokens.words)), np.int64)
+        count_stretches(self.tokens.ids, starts, last_seen, spread)
+        return spread
+
+    def kept(self) -> np.ndarray:
+        """The ids that pass every filter, most frequent first; or an error that names the filter that took the last."""
+        words, spared = self.tokens.words, np.zeros(len(self.counts), np.bool_)
+        spared[[self._ids[word] for word in self.sieve.kept_words if word in self._ids]] = True
+        frequent = np.flatnonzero(((self.spread >= self.limits.min_documents) | spared) & (self.counts > 0)).tolist()
+        # Ties go by spelling: the order of the ids may come from documents that are not in this corpus.
+        content = np.array(
+            sorted((word for word in frequent if not self.sieve.objection(words[word])), key=words.__getitem__),
+            np.int64,
+        )
+        kept = content[(self.shares[content] <= self.limits.max_share) | spared[content]]
+        if len(kept):
+            return kept[np.argsort(-self.counts[kept], kind="stable")]
+        if self.limits.unsegmented:
+            message = _("No words are left: this script cannot be cut into words. Put spaces between them first.")
+        elif len(content):
+            message = _(
+                "No words are left: each is in more than {share:.0%} of the documents. Raise the maximum share.",
+                share=self.limits.max_share,
+            )
+        elif not all(map(self.sieve.objection, words)):
+            message = _(
+                "No words are left: each is in fewer than {least} documents. Lower the minimum number of documents.",
+                least=self.limits.min_documents,
+            )
+        else:
+            message = _("No words are left: the texts hold only stop words, numbers and punctuation. Check the input.")
+        raise InputError(message)
+
+    def holds(self, typed: str) -> bool:
+        word = self.sieve.counted_as(as_token(typed, self.recipe.splitting))
+        return word in self._ids and bool(self.counts[self._ids[word]])
+
+    def explain(self, typed: str) -> str:
+        """What became of a word, in a sentence."""
+        token = as_token(typed, self.recipe.splitting)
+        word = self.sieve.counted_as(token)
+        if not self.holds(typed):
+            found = trace(typed, self.recipe.splitting)
+            if len(found.ids) > 1:
+                pieces = " + ".join(found.words[piece] for piece in found.ids)
+                return _(
+                    "“{word}” is read as {pieces}. Add it to the dictionary to keep it whole.",
+                    word=typed,
+                    pieces=pieces,
+                )
+            return _("“{word}” does not occur in the texts, or only in markup or inside longer words.", word=typed)
+        merged = _("“{word}” is counted as “{other}”.", word=typed, other=word) + " " if word != token else ""
+        return merged + self._verdict(word, self._ids[word])
+
+    def _verdict(self, word: str, index: int) -> str:
+        objection, spared = self.sieve.objection(word), word in self.sieve.kept_words
+        if objection:
+            return {
+                "own_stop": _("“{word}” is one of your stop words.", word=word),
+                "stop": _("“{word}” is on a stop list.", word=word),
+                "noise": _("“{word}” is dropped as a number, a single character or an overlong word.", word=word),
+                "part_of_speech": _("“{word}” is not of a part of speech that is kept.", word=word),
+            }[objection]
+        if self.spread[index] < self.limits.min_documents and not spared:
+            return _(
+                "“{word}” is too rare: it is in {found:,}, and the minimum is {least:,}.",
+                word=word,
+                found=self.spread[index],
+                least=self.limits.min_documents,
+            )
+        if self.shares[index] > self.limits.max_share and not spared:
+            return _(
+                "“{word}” is too common: it is in {found:.0%}, and the maximum is {most:.0%}.",
+                word=word,
+                found=self.shares[index],
+                most=self.limits.max_share,
+            )
+        return _("“{word}” is in the vocabulary.", word=word)
