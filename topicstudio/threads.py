@@ -1,6 +1,8 @@
 """Threads for kernels that release the GIL."""
 
+import gc
 import os
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self, TypeVar
@@ -11,6 +13,14 @@ Result = TypeVar("Result")
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def tune_interpreter() -> None:
+    """For our own programs; a library must not."""
+    # A thread back from a kernel, or a repaint entering Python, waits this long for the GIL each time.
+    sys.setswitchinterval(0.0001)
+    # By default, reading spends a third of its time collecting documents that are no garbage.
+    gc.set_threshold(500_000)
 
 
 class Team:

@@ -1,7 +1,8 @@
-"""From a file to counts, beside CountVectorizer: python -m tests.benchmarks.text"""
+"""From a file to counts, beside CountVectorizer: python -m tests.benchmarks.text [CORPUS...]"""
 
 import json
 import lzma
+import sys
 import tempfile
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from tests.benchmarks import datasets
 from tests.benchmarks.peers import THREADS, timed
 from topicstudio.steps import finish
 from topicstudio.text.recipe import Recipe
+from topicstudio.threads import tune_interpreter
 from topicstudio.workflows.load import Inputs, change_recipe, create_study, prepare
 
 FILTERS = {"min_documents": 8, "max_share": 0.2, "stop_words": ("people", "发展"), "chunk_words": 200}
@@ -44,6 +46,7 @@ def race(name, folder):
 
 
 if __name__ == "__main__":
+    tune_interpreter()  # as the commands do, and here for both sides
     with tempfile.TemporaryDirectory() as scratch:
-        for name in ("20news", "imdb", "fudan"):
+        for name in sys.argv[1:] or ("20news", "imdb", "fudan"):
             race(name, Path(scratch))

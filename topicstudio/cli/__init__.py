@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from topicstudio.cli.arguments import parse
 from topicstudio.messages import InputError
+from topicstudio.threads import tune_interpreter
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -15,6 +16,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
             return launch(arguments.paths, arguments.sample)
         from topicstudio.cli import commands
+
+        tune_interpreter()
 
         return getattr(commands, arguments.command)(arguments)
     except (InputError, OSError) as error:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
 
 from topicstudio.corpus.dates import read_dates
@@ -22,7 +23,7 @@ ROLE_NAMES: dict[str, tuple[str, ...]] = {
     "title": ("title", "article title", "headline", "subject", "标题", "题名", "题目"),
 }
 ROLE_NAMES["date"] += ("日期", "发表时间", "年份", "时间")
-NO_TEXT = {"[No abstract available]"}  # Scopus's placeholder
+NO_TEXT = ("", "[No abstract available]")  # the second is Scopus's
 SAMPLE_ROWS = 1000
 TITLE_LENGTH = 50
 _PROSE = re.compile(r"[\u3400-\u9fff]|(?<=[^\W\d_])[,.;]? +[^\W\d_]")  # a Chinese character, or one word after another
@@ -50,6 +51,8 @@ def name_keys(name: str) -> set[str]:
 def unique_names(names: list[str]) -> list[str]:
     """The names, with repeats numbered: a, a_2, a_3."""
     taken, numbers = set(names), dict[str, Iterator[int]]()
+    if len(taken) == len(names):
+        return names
     unique = []
     for name in names:
         if name in numbers:
@@ -110,7 +113,7 @@ def table_documents(
         if isinstance(row, Reason):
             found.append((Document(fallback, fallback, set_aside=row), ""))
             continue
-        text = "\n\n".join(cell for name in columns.text if (cell := row.get(name, "").strip()) and cell not in NO_TEXT)
+        text = "\n\n".join([cell for name in columns.text if (cell := row.get(name, "").strip()) not in NO_TEXT])
         identifier, date = row.get(columns.id or "", "").strip() or fallback, dates.get(row.get(date_column, ""), "")
         metadata = {name: cell.strip() for name, cell in row.items() if name not in not_metadata}
         # With no title: its id, unless that is only a number, and else its opening words.
@@ -134,10 +137,9 @@ def opening(text: str) -> str:
     return words if len(text) <= TITLE_LENGTH else f"{words}…"
 
 
+@lru_cache(maxsize=4096)
 def _labels(cell: str) -> tuple[str, ...]:
     """Several labels are a JSON list, or are separated by semicolons."""
-    if not cell:
-        return ()
     try:
         labels = json.loads(cell) if cell.lstrip().startswith("[") else re.split("[;；]", cell)
     except ValueError:

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from topicstudio.gui.theme import apply_theme
 from topicstudio.gui.window import Window
 from topicstudio.messages import RESOURCES, InputError, language
+from topicstudio.threads import tune_interpreter
 from topicstudio.workflows.load import Inputs
 
 
@@ -51,8 +52,7 @@ def set_up(application: QApplication) -> None:
 
 
 def _share_the_interpreter(application: QApplication) -> None:
-    # A repaint enters Python hundreds of times, and each time waits this long for a busy worker's GIL.
-    sys.setswitchinterval(0.0001)
+    tune_interpreter()
     # A collection started by a worker could destroy Qt objects off their thread, and a full one halts every
     # thread for as long as it takes to visit each document. So only young objects are collected, from here.
     gc.disable()

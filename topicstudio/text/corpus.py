@@ -22,17 +22,21 @@ class Passages:
     words: np.ndarray  # int32
     starts: np.ndarray  # int64
     n_words: int
-    weights: np.ndarray | None = None  # how much each token counts; None: once
+    weights: np.ndarray | None = None  # where each word is listed once in a passage, how much it counts
     labels: np.ndarray | None = None  # (passages, classes), true where a passage has the label
 
     def counts(self) -> "sparse.csr_array":
         """(passages, words)"""
         from scipy import sparse
 
-        weights = np.ones(len(self.words), np.float32) if self.weights is None else self.weights
-        counts = sparse.csr_array((weights, self.words, self.starts), (len(self), self.n_words), copy=True)
-        counts.sum_duplicates()
-        return counts
+        from topicstudio.text.tallies import count_rows  # imports numba
+
+        rows = (
+            count_rows(self.words, self.starts, self.n_words)
+            if self.weights is None
+            else (self.weights, self.words, self.starts)
+        )
+        return sparse.csr_array(rows, (len(self), self.n_words))
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -111,7 +115,8 @@ def _encode(
     tokens: Tokens, new_ids: np.ndarray, n_words: int, owners: np.ndarray, starts: np.ndarray
 ) -> tuple[Passages, np.ndarray, np.ndarray]:
     """The passages that keep a word, their documents, and each document's tokens. An id of -1 drops a word."""
-    words = new_ids[tokens.ids]
-    sizes = np.add.reduceat(words >= 0, starts[:-1], dtype=np.int64)
-    passages = Passages(words[words >= 0], np.r_[0, sizes[sizes > 0].cumsum()], n_words)
+    from topicstudio.text.tallies import renumber  # imports numba
+
+    words, starts = renumber(tokens.ids, starts, new_ids)
+    passages, sizes = Passages(words, np.unique(starts), n_words), np.diff(starts)
     return passages, owners[sizes > 0], np.bincount(owners, sizes, len(tokens.starts) - 1).astype(np.int64)

@@ -27,7 +27,9 @@ class Dictionary:
         terms = tuple(map(chinese.simplify, terms)) if simplify else terms
         self.chinese_terms = tuple(term for term in terms if _ALL_CHINESE.fullmatch(term))
         self._matcher: Any = None
-        if others := [_folded(term) for term in terms if term and not _ALL_CHINESE.fullmatch(term)]:
+        if others := [
+            _folded(term) for term in terms if term and "\0" not in term and not _ALL_CHINESE.fullmatch(term)
+        ]:
             from ahocorasick_rs import AhoCorasick
 
             self._matcher = AhoCorasick(others)

@@ -2,7 +2,6 @@
 
 import html
 import re
-import string
 from collections.abc import Iterator
 
 from topicstudio.text.recipe import Splitting
@@ -17,44 +16,31 @@ _PLAIN_TAGS = (
 )
 # Only what is surely a tag: <IBM> in a news wire and "a <b and c> d" are text.
 _TAG = re.compile(
-    rf"""<(?: (script|style)\b[^<>]*> (?:(?!<\1\b).)*? </\1\s*> | !--(?:(?!<!--).)*?--> | [!?][a-z][^<>]*>
-          | /[a-z][\w:-]*\s*> | (?:{_PLAIN_TAGS})\s*> | [a-z][\w:-]*\s*/>
-          | [a-z][\w:-]*\s+(?:[\w:-]+\s+){{0,3}}[\w:-]+\s*=[^<>]*> )""",
+    rf"""<(?: [a-z][\w:-]*+\s*+/> | /[a-z][\w:-]*\s*> | (?:{_PLAIN_TAGS})\s*>
+          | (script|style)\b[^<>]*> (?:(?!<\1\b).)*? </\1\s*> | !--(?:(?!<!--).)*?--> | [!?][a-z][^<>]*>
+          | [a-z][\w:-]*+\s+(?:[\w:-]+\s+){{0,3}}[\w:-]+\s*=[^<>]*> )""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
 _ENTITY = re.compile(r"&(?:amp;)?(#?\w{2,8};)", re.ASCII)
-_ADDRESS_CHARACTERS = r"[\w#-&(-;=?@\[\]~!+]"
-# Each pattern starts with a literal, which `re` finds fast; what precedes it is added afterwards.
-_ADDRESSES = (
-    (re.compile(rf"://{_ADDRESS_CHARACTERS}+", re.ASCII), string.ascii_letters),
-    (re.compile(rf"www\.\w{_ADDRESS_CHARACTERS}+", re.ASCII), ""),
-    (
-        re.compile(rf"\.(?<=\w\.)(?:com|org|net|edu|gov)\b(?:\.\w\w\b)?(?::?/{_ADDRESS_CHARACTERS}*)?", re.ASCII),
-        string.ascii_letters + string.digits + ".-",
-    ),
-    (re.compile(r"@(?<=\w@)[\w-]+(?:\.[\w-]+)+", re.ASCII), string.ascii_letters + string.digits + "._%+-!$"),
-)
 _HEADER_BLOCK = re.compile(r"\s*(?:From \S+ .*\n)?(?:[A-Za-z][\w.-]*:.*\n(?:[ \t]+\S.*\n)*){2,}")
-_HEADER = re.compile(r"^([\w.-]+):[ \t]*((?:(?:re|fwd?):\s*)*)(.*(?:\n[ \t].*)*)", re.MULTILINE | re.IGNORECASE)
-_MAIL_HEADERS = {"subject", "to", "date", "message-id", "newsgroups", "received", "lines", "organization"}
-_ATTRIBUTIONS = (re.compile(r" wr(?:ites|ote):[ \t]*$", re.MULTILINE), re.compile("In article <"))
+_SUBJECT = re.compile(r"^subject:[ \t]*(?:(?:re|fwd?):[ \t]*)*(.*(?:\n[ \t].*)*)", re.MULTILINE)
+_MAIL_HEADER = re.compile(r"\n(?:subject|to|date|message-id|newsgroups|received|lines|organization):")
+_ATTRIBUTIONS = (" writes:", " wrote:", "In article <")
 _QUOTED = re.compile(r"^[ \t]{0,8}[>|].*", re.MULTILINE)
-_ATTACHMENT = re.compile(r"\n(?:M[!-`]{60}|[A-Za-z0-9+/]{60,76}={0,2})(?=\n)")  # uuencode, base64
+_ATTACHMENT = re.compile(r"\n(?:M[!-`]{60}|[A-Za-z0-9+/]{60,76}={0,2})(?=\r?\n)")  # uuencode, base64
 
 
 def mask_markup(text: str, splitting: Splitting) -> str:
-    """The text, as long as before, with tags, addresses and mail headers blanked and entities spelled out."""
-    if splitting.drop_mail_headers:
-        text = blank(text, sorted(_mail_spans(text.replace("\r\n", " \n"))))
+    """The text, as long as before, with tags and mail headers blanked and entities spelled out."""
+    if splitting.drop_mail_headers and (headers := _HEADER_BLOCK.match(text)):
+        text = blank(text, sorted(_mail_spans(text, f"\n{headers[0]}".replace("İ", "i").lower())))
     if splitting.drop_quoted_replies:
         text = blank(text, [quote.span() for quote in _QUOTED.finditer(text)])
     if splitting.segmented:
         return text
     if "<" in text:
         text = _TAG.sub(lambda tag: " " * len(tag[0]), text)
-    if "&" in text:
-        text = _ENTITY.sub(_spell_entity, text)
-    return blank(text, sorted(_address_spans(text)))
+    return _ENTITY.sub(_spell_entity, text) if "&" in text else text
 
 
 def readable(masked: str) -> str:
@@ -78,23 +64,20 @@ def _spell_entity(entity: re.Match[str]) -> str:
     return character.ljust(len(entity[0]), PADDING) if len(character) == 1 else entity[0]
 
 
-def _address_spans(text: str) -> Iterator[Span]:
-    for pattern, leading in _ADDRESSES:
-        for address in pattern.finditer(text):
-            before = text[max(0, address.start() - 64) : address.start()]
-            yield address.start() - len(before) + len(before.rstrip(leading)), address.end()
+def _mail_spans(text: str, headers: str) -> Iterator[Span]:
+    """In a mail: all headers but the subject's words, lines like "Ann wrote:", and encoded attachments.
 
-
-def _mail_spans(text: str) -> Iterator[Span]:
-    """In a mail: all headers but the subject's words, lines like "Ann wrote:", and encoded attachments."""
-    block = _HEADER_BLOCK.match(text)
-    headers = {header[1].lower(): header for header in _HEADER.finditer(block[0])} if block else {}
-    if not block or "from" not in headers or not headers.keys() & _MAIL_HEADERS:
+    `headers` is the opening lines in lower case, after one more line end.
+    """
+    if "\nfrom:" not in headers or not _MAIL_HEADER.search(headers):
         return
-    subject_start, subject_end = headers["subject"].span(3) if "subject" in headers else (0, 0)
-    yield from ((0, subject_start), (subject_end, block.end()))
-    for mark in (mark for pattern in _ATTRIBUTIONS for mark in pattern.finditer(text, block.end())):
-        line_start = text.rfind("\n", max(0, mark.start() - 200), mark.start())
-        line_end = text.find("\n", mark.end(), mark.end() + 200)
-        yield mark.start() if line_start < 0 else line_start, max(line_end, mark.end())
-    yield from (attachment.span() for attachment in _ATTACHMENT.finditer(text, block.end()))
+    body, subject = len(headers) - 1, _SUBJECT.search(headers)
+    yield from ((0, subject.start(1) - 1), (subject.end(1) - 1, body)) if subject else [(0, body)]
+    for mark in _ATTRIBUTIONS:
+        end = body
+        while (found := text.find(mark, end)) >= 0:
+            end = text.find("\n", found) % (len(text) + 1)
+            if end - found < 200 and (mark.endswith("<") or not text[found + len(mark) : end].strip()):
+                yield text.rfind("\n", max(0, found - 200), found) + 1 or found, end
+    for attachment in _ATTACHMENT.finditer(text, body):
+        yield attachment.span()

@@ -9,39 +9,67 @@ import numpy as np
 from topicstudio.text.chinese import has_chinese
 
 UNSEEN, GAP, LETTER, HAN, APOSTROPHE, ATTACHED = range(6)
+SPACE, DOT, AT, COLON, SLASH, W = map(ord, " .@:/w")
+DOMAINS = tuple(int.from_bytes(name) for name in (b"com", b"org", b"net", b"edu", b"gov"))
 
 # By code point, and filled as characters are met: for running text, and for text that only spaces part.
 _KINDS = np.full((2, 0x110000), UNSEEN, np.uint8)
+_IN_NAME = np.array([chr(code).isalnum() or chr(code) in "._%+-!$" for code in range(128)])
+_IN_ADDRESS = np.array([chr(code).isalnum() or chr(code) in "._%+-!$#&()*,/:;=?@[]~" for code in range(128)])
+_jit = numba.njit(nogil=True, cache=True, error_model="numpy")
+Index = np.uint64  # spares numba's test for a negative index
 
 
-class Scan(NamedTuple):
-    """Token `i` is `text[starts[i]:ends[i]]`, spelled like token `firsts[spellings[i]]`."""
+class Spellings(NamedTuple):
+    """Distinct spellings as code points, each followed by a zero, which none holds. ASCII is in lower case."""
 
-    starts: np.ndarray
-    ends: np.ndarray
-    spellings: np.ndarray
-    firsts: np.ndarray
+    codes: np.ndarray
+    ids: np.ndarray  # for each token, which of them it is
+
+    def text(self) -> str:
+        return self.codes.tobytes().decode("utf-32-le")
 
 
-def scan(text: str, chinese_word_ends: np.ndarray, terms: list[tuple[int, int]], segmented: bool) -> Scan:
-    """Each of `terms` is a stretch that is one token, whatever it holds."""
-    codes, kinds = np.frombuffer(f"{text} ".encode("utf-32-le"), np.uint32), _KINDS[int(segmented)]
-    for code in np.unique(codes[kinds.take(codes) == UNSEEN]).tolist():
-        kinds[code] = (GAP if chr(code).isspace() or code < 32 else LETTER) if segmented else _kind(chr(code))
-    cuts, rest = np.zeros(len(codes), np.bool_), codes.copy()
-    cuts[chinese_word_ends] = True
+def scan(
+    text: str, chinese_word_ends: np.ndarray, terms: list[tuple[int, int]], segmented: bool
+) -> tuple[Spellings, np.ndarray, np.ndarray]:
+    """The tokens, with their starts and ends. Each of `terms` is a stretch that is one token, whatever it holds."""
+    codes, kinds = _code_points(f"{text}      "), _KINDS[int(segmented)]
+    rest = np.empty_like(codes)  # what is left to be cut into words
+    for code in np.unique(rest[: _unseen(codes, kinds, rest)]).tolist():
+        kinds[code] = (GAP if chr(code).isspace() or code < SPACE else LETTER) if segmented else _kind(chr(code))
+    rest[:] = codes
+    if not segmented:
+        _blank_addresses(rest)
     for start, end in terms:
-        rest[start:end] = ord(" ")
+        rest[start:end] = SPACE
+    cuts = np.zeros(len(codes), np.bool_)
+    cuts[chinese_word_ends] = True
     starts, ends = np.empty((2, len(codes)), np.int32)
     found = _find_words(rest, kinds, cuts, starts, ends)
     term_starts, term_ends = np.array(terms, np.int32).reshape(-1, 2).T
     places = np.searchsorted(starts[:found], term_starts)
     starts, ends = np.insert(starts[:found], places, term_starts), np.insert(ends[:found], places, term_ends)
-    tokens = len(starts)
-    spellings, firsts = np.empty((2, tokens), np.int32)
-    slots = np.zeros(1 << (2 * tokens).bit_length(), np.int32)
-    distinct = _number_spellings(codes, starts, ends, slots, spellings, firsts)
-    return Scan(starts, ends, spellings, firsts[:distinct])
+    return _distinct(codes, starts, ends), starts, ends
+
+
+def pool(batches: list[Spellings]) -> tuple[Spellings, np.ndarray]:
+    """One list of spellings, whose tokens are the batches' spellings; and where each batch starts among those."""
+    codes = np.concatenate([batch.codes for batch in batches])
+    ends = np.flatnonzero(codes == 0).astype(np.int32)
+    firsts = np.searchsorted(ends, np.cumsum([0, *(len(batch.codes) for batch in batches[:-1])]))
+    return _distinct(codes, np.r_[0, ends + 1][:-1].astype(np.int32), ends), firsts
+
+
+def _code_points(text: str) -> np.ndarray:
+    return np.array([text]).view(np.uint32)
+
+
+def _distinct(codes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> Spellings:
+    ids, firsts = np.empty((2, len(starts) + 1), np.int32)
+    slots, spellings = np.zeros(2 << len(starts).bit_length(), np.int32), np.empty(len(codes) + len(starts), np.uint32)
+    size = _number_spellings(codes, starts, ends, slots, ids, firsts, spellings)
+    return Spellings(spellings[:size].copy(), ids[:-1].copy())
 
 
 def _kind(character: str) -> int:
@@ -55,68 +83,104 @@ def _kind(character: str) -> int:
     return LETTER if category[0] == "L" or category == "Nd" else GAP
 
 
-@numba.njit(nogil=True, cache=True)
-def _find_words(codes: np.ndarray, kinds: np.ndarray, cuts: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> int:
-    """Fill `starts` and `ends`. Beside a Chinese character, `cuts` decides. `codes` ends in a space."""
-    tokens = position = 0
-    while position < len(codes):
-        previous = kinds[codes[position]]
-        position += 1
-        if previous != LETTER and previous != HAN:
+@_jit
+def _unseen(codes: np.ndarray, kinds: np.ndarray, unseen: np.ndarray) -> int:
+    """Lists the code points whose kind is not yet known, and returns how many they are."""
+    count = 0
+    for code in codes:
+        if kinds[code] == UNSEEN:
+            unseen[count] = code
+            count += 1
+    return count
+
+
+@_jit
+def _is_alphanumeric(code: int) -> bool:
+    return 48 <= code <= 57 or 97 <= code | 32 <= 122
+
+
+@_jit
+def _blank_addresses(codes: np.ndarray) -> None:
+    """Web and mail addresses, known by "://", "www.", "name@host." or ".com" and its kind. `codes` ends in spaces."""
+    for mark in range(1, len(codes) - 5):
+        code = codes[Index(mark)]
+        if (code != DOT and code != AT and code != COLON) or not _is_alphanumeric(codes[mark - 1]):
             continue
-        starts[tokens] = position - 1
-        while True:
-            kind = kinds[codes[position]]
-            if kind == GAP or (cuts[position] and (kind == HAN or previous == HAN)):
-                break
-            if kind == APOSTROPHE and kinds[codes[position + 1]] != LETTER and kinds[codes[position + 1]] != ATTACHED:
-                break
-            previous = kind
-            position += 1
-        ends[tokens] = position
-        tokens += 1
-    return tokens
+        end = mark + 1
+        if code == COLON:
+            is_address = codes[end] == SLASH and codes[end + 1] == SLASH
+        elif code == AT:
+            while codes[end] < 128 and _IN_NAME[codes[end]] and codes[end] != DOT:
+                end += 1
+            is_address = end > mark + 1 and codes[end] == DOT and _is_alphanumeric(codes[end + 1])
+        else:
+            domain = codes[end] << 16 | codes[end + 1] << 8 | codes[end + 2]
+            is_address = domain in DOMAINS and not _is_alphanumeric(codes[end + 3])
+            is_address |= (
+                mark > 2 and codes[mark - 3] == codes[mark - 2] == codes[mark - 1] == W and _is_alphanumeric(codes[end])
+            )
+        if is_address:
+            start = mark
+            while start > 0 and codes[start - 1] < 128 and _IN_NAME[codes[start - 1]]:
+                start -= 1
+            while codes[end] < 128 and _IN_ADDRESS[codes[end]]:
+                end += 1
+            for position in range(start, end):
+                codes[position] = SPACE
 
 
-@numba.njit(nogil=True, cache=True)
+@_jit
+def _find_words(codes: np.ndarray, kinds: np.ndarray, cuts: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> int:
+    """Fill `starts` and `ends`. Beside a Chinese character, `cuts` decides. Word ends take no branch."""
+    started = ended = 0
+    previous, inside = GAP, False
+    for position in range(len(codes) - 1):
+        kind = kinds[codes[Index(position)]]
+        goes_on = inside & (kind != GAP) & ~(cuts[Index(position)] & ((kind == HAN) | (previous == HAN)))
+        if kind == APOSTROPHE:
+            following = kinds[codes[position + 1]]
+            goes_on &= (following == LETTER) | (following == ATTACHED)
+        begins = ~goes_on & ((kind == LETTER) | (kind == HAN))
+        starts[Index(started)] = ends[Index(ended)] = position
+        started += begins
+        ended += inside & ~goes_on
+        previous, inside = kind, goes_on | begins
+    return ended
+
+
+@_jit
 def _number_spellings(
     codes: np.ndarray,
     starts: np.ndarray,
     ends: np.ndarray,
     slots: np.ndarray,
-    spellings: np.ndarray,
+    ids: np.ndarray,
     firsts: np.ndarray,
+    spellings: np.ndarray,
 ) -> int:
-    """Fill `spellings` and `firsts`, with `slots` as an open hash table of spelling numbers plus one."""
-    distinct, mask = 0, len(slots) - 1
+    """Fill `ids`, and `spellings` up to the size that is returned. Spelling `i` starts at `firsts[i]`.
+
+    `slots` is an open hash table of ids plus one.
+    """
+    distinct, size, mask = 0, 0, len(slots) - 1
     for token in range(len(starts)):
-        start, length = starts[token], ends[token] - starts[token]
-        digest = 0
-        for offset in range(length):
-            digest = (digest ^ codes[start + offset]) * 0x5851F42D4C957F2D
+        start, length, digest = starts[token], ends[token] - starts[token], 0
+        for offset in range(length):  # written in any case, and kept if it is new
+            code = codes[Index(start + offset)]
+            code += 32 * ((code >= 65) & (code <= 90))
+            spellings[Index(size + offset)] = code
+            digest = (digest ^ code) * 0x5851F42D4C957F2D
+        spellings[Index(size + length)] = 0
         slot = (digest >> 32) & mask
-        while slots[slot]:
-            other = firsts[slots[slot] - 1]
-            same = ends[other] - starts[other] == length
-            offset = 0
-            while same and offset < length:
-                same = codes[starts[other] + offset] == codes[start + offset]
-                offset += 1
-            if same:
+        while slots[Index(slot)]:
+            other, differs = firsts[Index(slots[Index(slot)] - 1)], 0
+            for offset in range(length + 1):
+                differs |= spellings[Index(other + offset)] ^ spellings[Index(size + offset)]
+            if not differs:
                 break
             slot = (slot + 1) & mask
-        if not slots[slot]:
-            firsts[distinct] = token
-            distinct += 1
+        if not slots[Index(slot)]:
+            firsts[distinct], size, distinct = size, size + length + 1, distinct + 1
             slots[slot] = distinct
-        spellings[token] = slots[slot] - 1
-    return distinct
-
-
-@numba.njit(nogil=True, cache=True)
-def count_stretches(ids: np.ndarray, starts: np.ndarray, last_seen: np.ndarray, counts: np.ndarray) -> None:
-    """Add to `counts[id]` the number of stretches `ids[starts[i]:starts[i + 1]]` that hold the id."""
-    for stretch in range(1, len(starts)):
-        for position in range(starts[stretch - 1], starts[stretch]):
-            counts[ids[position]] += last_seen[ids[position]] != stretch
-            last_seen[ids[position]] = stretch
+        ids[token] = slots[Index(slot)] - 1
+    return size

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import filterfalse
 
 from topicstudio.messages import RESOURCES
 from topicstudio.text import chinese
@@ -57,7 +58,7 @@ def detect_languages(frequent: dict[str, float]) -> tuple[str, ...]:
 
 def unsegmented_languages(words: list[str]) -> tuple[str, ...]:
     """Those written without spaces that we cannot cut into words, and that make up at least 1% of the spellings."""
-    foreign = "".join(word for word in words if not word.isascii())
+    foreign = "".join(filterfalse(str.isascii, words))
     if not re.search(f"[{''.join(UNSEGMENTED.values())}]", foreign):
         return ()
     size = sum(map(len, words))

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,10 @@ from topicstudio.text.markup import blank, mask_markup
 from topicstudio.text.recipe import Splitting
 from topicstudio.threads import Team
 
-BATCH_CHARACTERS = 500_000
+if TYPE_CHECKING:
+    from topicstudio.text.scanner import Spellings
+
+BATCH_CHARACTERS = 1_000_000
 STANDARD = Splitting()
 _INVISIBLE = re.compile("[\u00ad\u200c\u200d\ufe00-\ufe0f]")
 
@@ -43,9 +46,8 @@ class Tokens:
         return Tokens(self.words, self.ids[np.repeat(~emptied, lengths)], np.r_[0, (lengths * ~emptied).cumsum()])
 
     def merged(self, counted_as: Callable[[str], str]) -> "Tokens":
-        ids: dict[str, int] = {}
-        new_ids = np.array([ids.setdefault(counted_as(word), len(ids)) for word in self.words], np.int32)
-        return Tokens(list(ids), new_ids[self.ids], self.starts)
+        words, new_ids = _numbered(map(counted_as, self.words))
+        return Tokens(words, new_ids[self.ids], self.starts)
 
     @cached_property
     def originals(self) -> np.ndarray:
@@ -66,41 +68,61 @@ class Trace(NamedTuple):
     ends: np.ndarray
 
 
-def normalise(spelling: str, splitting: Splitting) -> str:
-    """One form for capitals, full-width letters, composed accents and possessives."""
-    if not spelling.isascii():
-        form: Literal["NFKC", "NFC"] = "NFKC" if splitting.fold_width else "NFC"
-        spelling = unicodedata.normalize(form, _INVISIBLE.sub("", spelling)).replace("’", "'").replace("•", "·")
-    word = spelling.lower().replace("\n", " ")
-    return word if splitting.segmented else word.removesuffix("'s")
+def normalise(spellings: str, splitting: Splitting) -> list[str]:
+    """One form for capitals, full-width letters, composed accents and possessives. Each spelling ends in a zero."""
+    form: Literal["NFKC", "NFC"] = "NFKC" if splitting.fold_width else "NFC"
+    spellings = spellings.replace("\n", " ").replace("’", "'").replace("•", "·")
+    words = [
+        word if word.isascii() else unicodedata.normalize(form, _INVISIBLE.sub("", word)).lower()
+        for word in spellings.split("\0")[:-1]
+    ]
+    return words if splitting.segmented else [word.removesuffix("'s") for word in words]
 
 
 def as_token(typed: str, splitting: Splitting) -> str:
     """A word that the user typed, in the form that it has as a token. An underscore may stand for a space."""
     typed = " ".join((typed if splitting.segmented else typed.replace("_", " ")).split())
-    return normalise(chinese.simplify(typed) if splitting.simplify and chinese.has_chinese(typed) else typed, splitting)
+    typed = chinese.simplify(typed) if splitting.simplify and chinese.has_chinese(typed) else typed
+    return normalise(f"{typed.lower()}\0", splitting)[0]
 
 
 def trace(text: str, splitting: Splitting = STANDARD) -> Trace:
     """The tokens that `tokenise` finds in this text, with their places in it."""
-    spellings, *places = _scan(splitting, [text])
-    return Trace([normalise(spelling, splitting) for spelling in spellings], *places)
+    spellings, starts, ends = _scan(splitting, [text])
+    return Trace(normalise(spellings.text(), splitting), spellings.ids, starts, ends)
 
 
 def tokenise(texts: Sequence[str], splitting: Splitting = STANDARD, threads: int | None = None) -> Steps[Tokens]:
-    word_ids: dict[str, int] = {}
-    spelling_ids: dict[str, int] = {}
-    ids, lengths = [], []
-    batches = list(_batches(texts))
+    from topicstudio.text.scanner import pool  # imports numba
+
+    def scan_batch(batch: Sequence[str]) -> tuple["Spellings", np.ndarray]:
+        spellings, starts, _ends = _scan(splitting, batch)
+        return spellings, np.diff(np.searchsorted(starts, _offsets(batch)))
+
+    batches, scanned, lengths = list(_batches(texts)), [], []
     with Team(threads) as team:
-        for done, (batch, found) in enumerate(zip(batches, team.map(partial(_scan, splitting), batches), strict=True)):
-            yield Stage(_("Finding words"), done, len(batches))
-            for spelling in found.words:
-                if spelling not in spelling_ids:
-                    spelling_ids[spelling] = word_ids.setdefault(normalise(spelling, splitting), len(word_ids))
-            ids.append(np.array([spelling_ids[spelling] for spelling in found.words], np.int32)[found.ids])
-            lengths.append(np.diff(np.searchsorted(found.starts, _offsets(batch))))
-    return Tokens(list(word_ids), np.concatenate(ids), np.concatenate([[0], *lengths]).cumsum())
+        for spellings, counts in team.map(scan_batch, batches):
+            scanned.append(spellings)
+            lengths.append(counts)
+            yield Stage(_("Finding words"), len(scanned), len(batches))
+        pooled, firsts = pool(scanned)
+        words, word_ids = _numbered(normalise(pooled.text(), splitting))
+        ids, word_ids = np.empty(sum(len(batch.ids) for batch in scanned), np.int32), word_ids[pooled.ids]
+        parts = np.split(ids, np.cumsum([len(batch.ids) for batch in scanned]))
+        list(
+            team.map(
+                lambda n: word_ids[firsts[n] :].take(scanned[n].ids, out=parts[n], mode="clip"),
+                list(range(len(scanned))),
+            )
+        )
+    return Tokens(words, ids, np.concatenate([[0], *lengths]).cumsum())
+
+
+def _numbered(words: Iterable[str]) -> tuple[list[str], np.ndarray]:
+    """The distinct words, and each word's place among them."""
+    ids: dict[str, int] = {}
+    places = np.array([ids.setdefault(word, len(ids)) for word in words], np.int32)
+    return list(ids), places
 
 
 def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
@@ -117,8 +139,8 @@ def _offsets(texts: Sequence[str]) -> np.ndarray:
     return np.cumsum([0, *(len(text) + 1 for text in texts)])
 
 
-def _scan(splitting: Splitting, texts: Sequence[str]) -> Trace:
-    """The tokens of the joined texts, with `words` still spelled as they were written."""
+def _scan(splitting: Splitting, texts: Sequence[str]) -> tuple["Spellings", np.ndarray, np.ndarray]:
+    """The tokens of the joined texts, with their starts and ends."""
     from topicstudio.text.scanner import scan  # imports numba
 
     dictionary = dictionary_of(splitting.dictionary, splitting.simplify)
@@ -135,7 +157,4 @@ def _scan(splitting: Splitting, texts: Sequence[str]) -> Trace:
         if is_chinese and not splitting.segmented:
             word_ends.append(offset + chinese.word_ends(blank(text, spans), dictionary.chinese_terms))
         prepared.append(text)
-    joined = "\n".join(prepared)
-    starts, ends, ids, firsts = scan(joined, np.concatenate(word_ends), terms, splitting.segmented)
-    spellings = [joined[start:end] for start, end in zip(starts[firsts].tolist(), ends[firsts].tolist(), strict=True)]
-    return Trace(spellings, ids, starts, ends)
+    return scan("\n".join(prepared), np.concatenate(word_ends), terms, splitting.segmented)

@@ -40,17 +40,22 @@ class Census:
     def __init__(self, tokens: Tokens, recipe: Recipe) -> None:
         if recipe.drop_duplicates:
             tokens = tokens.without(tokens.originals != np.arange(len(tokens.originals)))
-        self.recipe, self.counts = recipe, np.bincount(tokens.ids, minlength=len(tokens.words))
+        from topicstudio.text.tallies import tally  # imports numba
+
+        self.recipe = recipe
+        self.counts, self.in_documents = tally(tokens.ids, tokens.starts, len(tokens.words))
         languages = self._detect_languages(tokens) if recipe.languages is None else recipe.languages
         self.sieve = Sieve(recipe, languages)
         if self.sieve.merges:
             tokens = tokens.merged(self.sieve.counted_as)
-            self.counts = np.bincount(tokens.ids, minlength=len(tokens.words))
+            self.counts, self.in_documents = tally(tokens.ids, tokens.starts, len(tokens.words))
         self.tokens, documents = tokens, int(np.count_nonzero(np.diff(tokens.starts)))
         chunk_words = automatic_chunk_words(documents) if recipe.chunk_words is None else recipe.chunk_words
         self.owners, self.starts = split_passages(tokens.starts, chunk_words)
-        passages, self.in_documents = len(self.owners), self._spread(tokens.starts)
-        in_passages = self._spread(self.starts) if passages > documents else self.in_documents
+        passages = len(self.owners)
+        in_passages = (
+            tally(tokens.ids, self.starts, len(tokens.words))[1] if passages > documents else self.in_documents
+        )
         self.spread = self.in_documents if recipe.min_documents else in_passages
         self.shares = self.in_documents / max(documents, 1) if recipe.max_share else in_passages / max(passages, 1)
         self.limits = Limits(
@@ -70,18 +75,11 @@ class Census:
         top = np.flatnonzero(self.counts >= least).tolist()
         return detect_languages({tokens.words[word]: self.counts[word] / len(tokens.ids) for word in top})
 
-    def _spread(self, starts: np.ndarray) -> np.ndarray:
-        """In how many of the stretches between `starts` each word occurs."""
-        from topicstudio.text.scanner import count_stretches  # imports numba
-
-        last_seen, spread = np.zeros((2, len(self.tokens.words)), np.int64)
-        count_stretches(self.tokens.ids, starts, last_seen, spread)
-        return spread
-
     def kept(self) -> np.ndarray:
         """The ids that pass every filter, most frequent first; or an error that names the filter that took the last."""
         words, spared = self.tokens.words, np.zeros(len(self.counts), np.bool_)
-        spared[[self._ids[word] for word in self.sieve.kept_words if word in self._ids]] = True
+        if self.sieve.kept_words:
+            spared[:] = [word in self.sieve.kept_words for word in words]
         frequent = np.flatnonzero(((self.spread >= self.limits.min_documents) | spared) & (self.counts > 0)).tolist()
         # Ties go by spelling: the order of the ids may come from documents that are not in this corpus.
         content = np.array(
@@ -139,14 +137,14 @@ class Census:
             }[objection]
         if self.spread[index] < self.limits.min_documents and not spared:
             return _(
-                "“{word}” is too rare: it is in {found:,}, and the minimum is {least:,}.",
+                "“{word}” is too rare: it needs to be in {least:,} passages or documents, and is in {found:,}.",
                 word=word,
                 found=self.spread[index],
                 least=self.limits.min_documents,
             )
         if self.shares[index] > self.limits.max_share and not spared:
             return _(
-                "“{word}” is too common: it is in {found:.0%}, and the maximum is {most:.0%}.",
+                "“{word}” is too common: it is in {found:.0%} of the texts, and the limit is {most:.0%}.",
                 word=word,
                 found=self.shares[index],
                 most=self.limits.max_share,

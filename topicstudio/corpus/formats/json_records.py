@@ -3,18 +3,20 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any
 
 from topicstudio.corpus.formats.file import File
 from topicstudio.corpus.ledger import Reason, Unreadable
 from topicstudio.corpus.tables import Row, Table
 
-_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+_DECODER = json.JSONDecoder(strict=False)  # which lets a tab stand in a string
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 def read(file: File) -> list[Table]:
     """The suffix is often the wrong one of the two, so the first lines decide."""
-    lines = [(number, line) for number, line in enumerate(file.lines, 1) if line.strip()]
+    lines = [(number, line) for number, line in enumerate(file.lines, 1) if not line.isspace() and line]
     if not lines:
         raise Unreadable("empty")
     if (
@@ -30,8 +32,8 @@ def read(file: File) -> list[Table]:
 
 
 def _load(text: str) -> Any:
-    value = json.loads(text, strict=False)
-    if _SURROGATE_ESCAPE.search(text):  # half an emoji, as in cut-off posts, could not be stored
+    value = _DECODER.decode(text)
+    if _SURROGATE.search(text):  # half an emoji could not be stored
         return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
     return value
 
@@ -58,22 +60,24 @@ def _records(value: Any) -> list[Any]:
 
 
 def _table(records: Iterable[tuple[int, Any]]) -> Table:
-    names: dict[str, str] = {}  # keys that differ in case alone are one column
-    rows = [
-        _row(record, names) if isinstance(record, dict) else Reason("bad_json", {"line": line})
-        for line, record in records
-    ]
-    return Table(tuple(dict.fromkeys(names.values())), rows)
+    spellings: dict[str, str] = {}  # keys that differ in case alone are one column, unless one object has both
+
+    @cache
+    def names(keys: tuple[str, ...]) -> list[str]:
+        found = [spellings.setdefault(key.strip().casefold(), key.strip()) for key in keys]
+        return found if len(set(found)) == len(found) else [spellings.setdefault(f"\0{key}", key) for key in keys]
+
+    def row(record: dict[str, Any]) -> Row:
+        record = dict(_flattened(record)) if dict in map(type, record.values()) else record
+        cells = [value if type(value) is str else _cell(value) for value in record.values()]
+        return dict(zip(names(tuple(record)), cells, strict=True))
+
+    rows = [row(record) if isinstance(record, dict) else Reason("bad_json", {"line": line}) for line, record in records]
+    return Table(tuple(dict.fromkeys(spellings.values())), rows)
 
 
-def _row(record: dict[str, Any], names: dict[str, str]) -> Row:
-    row: Row = {}
-    for key, value in _flattened(record):
-        name = names.setdefault(key.strip().casefold(), key.strip())
-        if name in row:  # unless one object has both
-            name = names.setdefault(f"\0{key}", key)
-        row[name] = value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
-    return row
+def _cell(value: Any) -> str:
+    return "" if value is None else str(value) if type(value) is int else json.dumps(value, ensure_ascii=False)
 
 
 def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
