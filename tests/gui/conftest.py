@@ -30,7 +30,7 @@ class User:
 
     def wait(self, condition=None):
         """By default, until all work is done."""
-        self.qtbot.waitUntil(lambda: bool(condition() if condition else not self.session.runner.jobs), timeout=120_000)
+        self.qtbot.waitUntil(lambda: bool(condition() if condition else not self.session.runner.jobs), timeout=60_000)
 
     def drop(self, *paths, across=0.25):
         """On the native window, so that Qt itself finds the widget under the pointer."""

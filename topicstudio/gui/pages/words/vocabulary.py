@@ -57,7 +57,7 @@ class VocabularyTab(CorpusTab):
                 found = np.array(sorted(found.tolist(), key=corpus.vocabulary.__getitem__), np.int64)
             elif sorted_by == DOCUMENTS:
                 found = found[np.argsort(-corpus.word_documents[found], kind="stable")]
-            dropped = bool(typed) and corpus.encode([token])[0] < 0 and census().holds(typed)
+            dropped = bool(typed and corpus.encode([token])[0] < 0 and census().holds(typed))
             return found[::step], census().explain(typed) if typed else describe_recipe(corpus), dropped
 
         self.session.runner.start("vocabulary", work, lambda found: self._show(corpus, *found))
