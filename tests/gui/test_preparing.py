@@ -101,6 +101,11 @@ def test_filters_act_at_once_without_tokenising(user, monkeypatch, tmp_path):
     user.wait()
     assert words.answer.text() == "“mast” is counted as “keel”. “keel” is in the vocabulary."
 
+    page.form.min_documents.setValue(99)
+    user.wait()
+    assert "fewer than 99" in user.window.banner.message.text()
+    assert page.form.min_documents.value() == 0
+
     user.click(page.form.stop_words)
     monkeypatch.setattr(
         QFileDialog, "getOpenFileName", lambda *_: (str(write(tmp_path / "list.txt", "Tulip\r\n", "utf-16")), "")
@@ -113,10 +118,6 @@ def test_filters_act_at_once_without_tokenising(user, monkeypatch, tmp_path):
     assert search("")[:2] == ["anchor", "and"]
     assert "tulip" not in search("")
 
-    page.form.min_documents.setValue(99)
-    user.wait()
-    assert "fewer than 99" in user.window.banner.message.text()
-    assert page.form.min_documents.value() == 0
     assert user.session.study.project.recipe() == user.session.study.corpus.recipe
 
 

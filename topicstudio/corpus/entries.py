@@ -19,7 +19,7 @@ from topicstudio.messages import InputError, _
 MAX_GIGABYTES = 2
 MAX_UNPACKED_GIGABYTES = 4
 MAX_UNPACKED_FILES = 1_000_000
-_LITTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini", re.IGNORECASE)
+_LITTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini|.*\.topics", re.IGNORECASE)
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, NotImplementedError, EOFError, ValueError, OSError)
 
 

@@ -6,6 +6,9 @@ from typing import Any, Self
 
 from topicstudio.messages import InputError, _
 
+# After a Chinese term, a frequency or a usual tag; after any other, only both, since "Windows 95" is a term.
+_JIEBA_FIELDS = re.compile(r"\s+\d+\s+[a-z]{1,3}$|(?<=[\u3400-\u9fff])\s+(?:\d+|n[rstz]?|vn?)$|\t.*")
+
 
 @dataclass(frozen=True)
 class Splitting:
@@ -72,10 +75,7 @@ def split_words(text: str) -> tuple[str, ...]:
 
 def split_terms(text: str) -> tuple[str, ...]:
     """One on each line. jieba's dictionaries add a frequency and a tag, which are left off."""
-    lines = (
-        re.sub(r"(?<=[\u3400-\u9fff])(?:\s+\d+)?(?:\s+[a-z]{1,3})?$|\s+\d+\s+[a-z]{1,3}$|\t.*", "", line.strip())
-        for line in text.splitlines()
-    )
+    lines = (_JIEBA_FIELDS.sub("", line.strip()) for line in text.splitlines())
     return tuple(dict.fromkeys(filter(None, (" ".join(line.split()) for line in lines))))
 
 

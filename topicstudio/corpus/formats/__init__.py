@@ -18,7 +18,7 @@ READERS: dict[str, Reader] = {
     ".pdf": pdf.read,
 }
 # These are no plain text under any encoding. Any other name may be a text's, such as "51123" or "notes.old".
-OTHER_FORMATS = {".rtf", ".odt", ".ppt", ".pptx", ".caj", ".gz", ".xz", ".rar", ".7z", ".tar", ".topics"}
+OTHER_FORMATS = {".rtf", ".odt", ".ppt", ".pptx", ".caj", ".gz", ".xz", ".rar", ".7z", ".tar"}
 OTHER_FORMATS |= {".jpg", ".jpeg", ".png", ".gif", ".tif", ".tiff", ".mp3", ".mp4"}
 SUFFIXES = (".txt", ".md", ".ris", ".ciw", ".dat", ".ldac", ".zip", *READERS)
 

@@ -14,8 +14,9 @@ MOST_TITLE_ROWS = 20
 OTHER_NAMES = ["name", "author", "comment", "comments", "content", "body", "review", "message", "response"]
 OTHER_NAMES += ["file", "filename", "姓名", "作者", "内容", "评论", "意见", "文件名"]
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
-_SENTENCE = re.compile(r"(?s).{60,}(?<![?？])|.{12,}[.!]|.*[。！，].*(?<![?？])")  # a survey's question may be a header
-_PHRASE = re.compile(r"(?s)(?:\S+\s+\S+\s.*|.*[\u3400-\u9fff]{6}.*)(?<![?？:：])")
+_SENTENCE = re.compile(r"(?s).{60,}|.{12,}[.!]|.*[。！，].*")
+_PHRASE = re.compile(r"\S\s+\S+\s+\S|[\u3400-\u9fff]{6}")
+QUESTION_ENDS = ("?", "？", ":", "：")  # a survey's question may be a header
 
 Record = tuple[int, list[str]]  # a row that is not empty, with its line's number
 
@@ -48,7 +49,8 @@ def find_layout(sample: list[list[str]], wanted: Columns) -> Layout:
         counts = [filled(cells) if len(cells) == usual else 0 for cells in rows]
         first = next(row for row, cells in enumerate(counts) if cells >= min(2, max(counts)))
     width = len(rows[first])
-    phrase = width == 1 and _PHRASE.fullmatch(rows[first][0])  # taking it for a header would lose a document
+    # A lone phrase is no header: taking it for one would lose a document.
+    phrase = width == 1 and _PHRASE.search(rows[first][0]) and not rows[first][0].endswith(QUESTION_ENDS)
     has_header = bool(named) or not (phrase or any(_is_data(rows, first, column) for column in range(width)))
     return Layout(first, width, has_header, bool(named), sum(len(cells) == width for cells in rows[first:]) / len(rows))
 
@@ -64,7 +66,7 @@ def _is_data(rows: list[list[str]], row: int, column: int) -> bool:
     """A column's name is no number and no sentence, and does not come again further down."""
     cell = rows[row][column]
     repeated = cell and any(below[column : column + 1] == [cell] and below != rows[row] for below in rows[row + 1 :])
-    return bool(repeated or _NUMBER.fullmatch(cell) or _SENTENCE.fullmatch(cell))
+    return bool(repeated or _NUMBER.fullmatch(cell) or (_SENTENCE.fullmatch(cell) and not cell.endswith(QUESTION_ENDS)))
 
 
 def build_table(records: list[Record], layout: Layout) -> Table:
