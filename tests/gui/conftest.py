@@ -32,7 +32,7 @@ class User:
         """By default, until all work is done."""
         self.qtbot.waitUntil(lambda: bool(condition() if condition else not self.session.runner.jobs), timeout=60_000)
 
-    def drop(self, *paths, across=0.25):
+    def drop(self, *paths, across=0.5):
         """On the native window, so that Qt itself finds the widget under the pointer."""
         files = QMimeData()
         files.setUrls([QUrl.fromLocalFile(path) for path in paths])

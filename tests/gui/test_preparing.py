@@ -58,10 +58,10 @@ def test_files_and_metadata_added_later_leave_earlier_runs_whole(user, folder, t
     user.train(1, "labeled")
     user.wait()
     window, path = user.window, user.session.study.project.path
-    user.drop(write(tmp_path / "copy.txt", (folder / "sea" / "12.txt").read_text()), across=0.5)
+    user.drop(write(tmp_path / "copy.txt", (folder / "sea" / "12.txt").read_text()), across=0.1)
     user.wait()
     rows = [[f"{n}.txt", "new label"] for n in range(30)]
-    user.drop(samples.write_table(tmp_path / "about.csv", ["file", "label"], rows), across=0.5)
+    user.drop(samples.write_table(tmp_path / "about.csv", ["file", "label"], rows), across=0.1)
     user.wait()
     user.go_to(window.corpus)
     window.corpus.tabs.setCurrentIndex(2)

@@ -41,7 +41,7 @@ def list_entries(paths: Sequence[Path]) -> list[Entry]:
     for path in paths:
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises where it may not look)
             raise InputError(_("There is no file or folder named {path}.", path=printable(path)))
-    roots = list(dict.fromkeys(path.resolve() for path in paths))
+    roots = list(dict.fromkeys(Path(os.path.abspath(path)) for path in paths))  # noqa: PTH100 (a link keeps its name)
     for root in roots:
         base = root if root.is_dir() and len(roots) == 1 else root.parent
         files = list(_walk(root, set())) if root.is_dir() else [root]

@@ -34,50 +34,32 @@ def read_collection(paths: Sequence[Path], options: ReadingOptions, earlier: Col
     """Everything under `paths`, after the `earlier` documents. One bad file never stops the rest."""
     check_encoding(options.encoding)
     parts = yield from _parse_all(list_entries(paths), options)
-    tables = [number for number, (_file, part) in enumerate(parts) if isinstance(part, Table)]
-    results = {
-        number: _read_whole(file, part, options)
-        for number, (file, part) in enumerate(parts)
-        if not isinstance(part, Table)
-    }
-    whole_files = {file.entry.name for file, part in parts if not isinstance(part, Table)}
-    whole_files |= {source.name for source in earlier.sources if source.kind == "text"}
-    index = FileIndex(
-        [*earlier.documents, *(document for _source, found in results.values() for document, _text in found)]
-        if tables
-        else [],
-        whole_files,
-    )
+    whole_files = [source.name for source in earlier.sources if source.kind == "text"]
+    index = FileIndex([*whole_files, *(file.entry.name for file, part in parts if not isinstance(part, Table))])
+    documents, texts, sources = list(earlier.documents), list(earlier.texts), list(earlier.sources)
     descriptions = []
-    for number in tables:
-        file, table = parts[number]
-        assert isinstance(table, Table)
-        if key := index.key_column(table):
-            descriptions.append((file, table, key))
+    for file, part in parts:
+        yield Stage(_("Reading files"))
+        if not isinstance(part, Table):
+            source, found = _read_whole(file, part, options)
+        elif key := index.key_column(part):
+            descriptions.append((_table_source(file, part), part, key))
+            continue
         else:
-            results[number] = _read_table(file, table, options, alone=len(parts) == 1 and not earlier.documents)
-    ordered = [results[number] for number in sorted(results)]
-    documents = [*earlier.documents, *(document for _source, found in ordered for document, _text in found)]
-    sources = [*earlier.sources, *(source for source, _found in ordered if source)]
-    for file, table, key in descriptions:
-        try:
-            sources.append(
-                join(_table_source(file, table), table, key, FileIndex(documents, whole_files), documents, options)
-            )
-        except Unreadable as error:
-            sources.append(Source(file.entry.name, "metadata", (error.reason,)))
-    if not descriptions:
+            source, found = _read_table(file, part, options, alone=len(parts) == 1 and not earlier.documents)
+        sources += [source] if source else []
+        documents += [document for document, _text in found]
+        texts += [text for _document, text in found]
+    sources += [join(*description, index, documents, options) for description in descriptions]
+    if not (descriptions and earlier.documents):
         _require_text(documents[len(earlier.documents) :], [file for file, _part in parts], paths)
-    ids = unique_names([document.id for document in documents])
-    return Collection(
-        earlier.name or printable((paths[0] if len(paths) == 1 else paths[0].parent).resolve().stem),
-        [
-            document if document.id == id_ else replace(document, id=id_)
-            for document, id_ in zip(documents, ids, strict=True)
-        ],
-        [*earlier.texts, *(text for _source, found in ordered for _document, text in found)],
-        sources,
-    )
+    name = earlier.name or printable((paths[0] if len(paths) == 1 else paths[0].parent).resolve().stem)
+    return Collection(name, _with_unique_ids(documents), texts, sources)
+
+
+def _with_unique_ids(documents: list[Document]) -> list[Document]:
+    pairs = zip(documents, unique_names([document.id for document in documents]), strict=True)
+    return [document if document.id == unique else replace(document, id=unique) for document, unique in pairs]
 
 
 def _parse_all(entries: list[Entry], options: ReadingOptions) -> Steps[list[tuple[File, Part]]]:

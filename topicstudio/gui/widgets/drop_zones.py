@@ -17,7 +17,10 @@ class DropZones(QFrame):
             _zone(_("Add to this project"), _("More texts, or a table of metadata. Earlier runs stay as they are.")),
             _zone(_("Apply this model"), _("Find the topics of these texts. The model stays as it is.")),
         )
-        self.setLayout(row(*((zone, 1) for zone in self._zones), spacing=20, margin=28))
+        # A drop without a second look lands in the middle, and so changes nothing in the open project.
+        new, add, apply = self._zones
+        self._row = row((add, 1), (new, 2), (apply, 1), spacing=20, margin=28)
+        self.setLayout(self._row)
         self.setAutoFillBackground(True)
         self.hide()
 
@@ -26,11 +29,16 @@ class DropZones(QFrame):
         self.setGeometry(self.window().rect())
         self.raise_()
         self.show()
+        self._row.activate()
 
     def point_at(self, position: QPointF) -> int:
         """Highlights the zone under the pointer, and returns it."""
-        count = sum(zone.isVisible() for zone in self._zones)
-        chosen = max(min(int(position.x() * count / self.width()), count - 1), NEW)
+        under = (
+            number
+            for number, zone in enumerate(self._zones)
+            if zone.isVisible() and zone.geometry().contains(position.toPoint())
+        )
+        chosen = next(under, NEW)
         for number, zone in enumerate(self._zones):
             zone.setProperty("chosen", number == chosen)
             zone.style().polish(zone)
@@ -38,7 +46,7 @@ class DropZones(QFrame):
 
 
 def _zone(title: str, explanation: str) -> QFrame:
-    lines = label(title, "hero", wrap=True), label(explanation, "soft", wrap=True)
+    lines = label(title, "title", wrap=True), label(explanation, "soft", wrap=True)
     for line in lines:
         line.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return panel(column(STRETCH, *lines, STRETCH, margin=24), "drop")
