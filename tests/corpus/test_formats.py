@@ -51,7 +51,9 @@ def test_a_workbook_reads_like_its_csv(tmp_path):
             sheet.write_row(3 + 2 * number, 1, [*row, None, 4])
             sheet.write(3 + 2 * number, 4, when, day if number == 0 else None)
         book.add_worksheet()
+        book.add_worksheet("Read me").write(0, 0, "Exported last week from the survey")
     found = read(tmp_path / "book.xlsx")
+    assert [note.code for note in found.sources[0].notes] == ["cover_sheet", "title_lines"]
     assert [[d.id, text, *d.labels] for d, text in zip(found.documents, found.texts, strict=True)] == ROWS
     assert [(d.date, d.metadata["Stars"]) for d in found.documents] == [
         ("2019-03-05", "4"),

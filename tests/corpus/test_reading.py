@@ -124,6 +124,11 @@ def test_columns_can_be_named(tmp_path):
         read(path, text=("story",))
 
 
+def test_a_label_is_one_label_however_it_is_typed(tmp_path):
+    collection = read(write(tmp_path / "t.csv", "text,label\na,CAFÉ\nb,café\nc,cafe\u0301 \nd,café\n"))
+    assert {document.labels for document in collection.documents} == {("café",)}
+
+
 def test_json_lines(tmp_path):
     lines = [
         json.dumps({"id": 7, "text": "fog\u2028rain \ud83d", "labels": ["a", "b"], "user": {"stars": 4}}),

@@ -35,6 +35,7 @@ NOTES = {
     "read_as": N_("read as {encoding}"),
     "damaged_characters": N_("damaged characters: {count:,}"),
     "title_lines": N_("lines skipped above the header: {count:,}"),
+    "cover_sheet": N_("the sheet “{sheet}” was skipped as a cover; to model it, save it as a file of its own"),
     "scanned_pages": N_("pages with no text, which may be scans: {count:,}"),
     "ambiguous_dates": N_("dates such as {example} were not read; say whether the day or the month comes first"),
     "bad_dates": N_("dates that could not be read: {count:,}, such as {example}"),

@@ -8,11 +8,11 @@ from pathlib import PurePosixPath
 
 from topicstudio.corpus.documents import Document, ReadingOptions, Source
 from topicstudio.corpus.ledger import Reason, Unreadable
-from topicstudio.corpus.tables import ROLE_NAMES, Table, choose_columns, table_documents
+from topicstudio.corpus.tables import ROLE_NAMES, Table, choose_columns, folded, table_documents
 
 
 def _key(name: str) -> str:
-    return name.strip().casefold().replace("\\", "/")
+    return folded(name).replace("\\", "/")
 
 
 class FileIndex:

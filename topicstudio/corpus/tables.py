@@ -2,9 +2,10 @@
 
 import json
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import count
 
 from topicstudio.corpus.dates import read_dates
@@ -105,9 +106,9 @@ def table_documents(
 ) -> tuple[list[tuple[Document, str]], list[Reason]]:
     """One document and its text per row, and notes on the dates. Rows with no id of their own are numbered from 1."""
     not_metadata, date_column, found = {*columns.text, columns.id, columns.title}, columns.date or "", []
-    dates, notes = read_dates(
-        (row.get(date_column, "") for row in table.rows if isinstance(row, dict)), options.day_first
-    )
+    rows, label_column = [row for row in table.rows if isinstance(row, dict)], columns.label or ""
+    dates, notes = read_dates([row.get(date_column, "") for row in rows], options.day_first)
+    labels = _read_labels([row.get(label_column, "") for row in rows])
     for number, row in enumerate(table.rows, 1):
         fallback = f"{id_prefix}{'row ' if columns.id else ''}{number}"  # which must not pass for another row's id
         if isinstance(row, Reason):
@@ -123,7 +124,7 @@ def table_documents(
         document = Document(
             id=identifier,
             title=" ".join(row.get(columns.title or "", "").split()) or untitled,
-            labels=_labels(row.get(columns.label or "", "")),
+            labels=labels[row.get(label_column, "")],
             date=date,
             metadata=metadata | {date_column: date} if date else metadata,
             set_aside=None if text else Reason("empty"),
@@ -137,11 +138,24 @@ def opening(text: str) -> str:
     return words if len(text) <= TITLE_LENGTH else f"{words}…"
 
 
-@lru_cache(maxsize=4096)
+def folded(name: str) -> str:
+    """Alike for names that differ only in case, width or the way their accents are stored."""
+    return unicodedata.normalize("NFKC", name).strip().casefold()
+
+
+def _read_labels(cells: list[str]) -> dict[str, tuple[str, ...]]:
+    """Each cell's labels, in the column's commonest spelling of each."""
+    split, spellings = {cell: _labels(cell) for cell, _count in Counter(cells).most_common()}, dict[str, str]()
+    return {
+        cell: tuple(dict.fromkeys(spellings.setdefault(folded(label), label) for label in labels))
+        for cell, labels in split.items()
+    }
+
+
 def _labels(cell: str) -> tuple[str, ...]:
     """Several labels are a JSON list, or are separated by semicolons."""
     try:
         labels = json.loads(cell) if cell.lstrip().startswith("[") else re.split("[;；]", cell)
     except ValueError:
         labels = [cell]
-    return tuple(dict.fromkeys(name for label in labels if (name := str(label).strip())))
+    return tuple(name for label in labels if (name := str(label).strip()))

@@ -9,10 +9,11 @@ from topicstudio.corpus.entries import open_zip
 from topicstudio.corpus.formats import delimited, web
 from topicstudio.corpus.formats.file import File, Prose
 from topicstudio.corpus.formats.grid import filled, grid_table
-from topicstudio.corpus.ledger import Unreadable
+from topicstudio.corpus.ledger import Reason, Unreadable
 from topicstudio.corpus.tables import Table
 
 ZIP, COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # the second holds old formats, and new ones with a password
+MOST_COVER_ROWS = 10
 _PARAGRAPHS = "//w:p[not(ancestor::*[local-name() = 'Fallback'])]"  # a text box stands twice, once as a fallback
 
 
@@ -61,6 +62,11 @@ def read_workbook(file: File) -> list[Table]:
                 tables.append(replace(grid_table(grid, file.options.columns), sheet=sheet.name))
     if not tables:
         raise Unreadable("empty")
+    # A few loose lines beside a real table are its cover or its "Read me".
+    covers = [table for table in tables if len(table.header) == 1 and len(table.rows) < MOST_COVER_ROWS]
+    if any(len(table.header) > 1 for table in tables):
+        file.notes += [Reason("cover_sheet", {"sheet": table.sheet}) for table in covers]
+        tables = [table for table in tables if table not in covers]
     return tables if len(tables) > 1 else [replace(tables[0], sheet="")]
 
 
