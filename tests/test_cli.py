@@ -90,15 +90,15 @@ def test_new_tables_are_read_by_the_projects_text_column(tmp_path):
 
 
 def test_recipe_options(tmp_path):
-    (tmp_path / "a.txt").write_text("Sea fog\nsea FOG\ncities of mist 42\n读马克·吐温", encoding="utf-8")
+    (tmp_path / "a.txt").write_text("Sea fog\nsea FOG\ncities of mist 42 COVID-19\n读马克·吐温", encoding="utf-8")
     (tmp_path / "terms.txt").write_bytes("\ufeffsea fog\r\n马克·吐温\r\n".encode())
-    (tmp_path / "same.txt").write_text("sea fog, mist")
+    (tmp_path / "same.txt").write_text("sea fog, mist\ncity, covid-19")
     lists = ["--dictionary", tmp_path / "terms.txt", "--synonyms", tmp_path / "same.txt", "--stop-lists", "none"]
     switches = ["--split", "line", "--lemmas", "--drop-duplicates"]
     assert run("train", tmp_path / "a.txt", "-o", tmp_path / "p.topics", *lists, *switches) == 0
     assert run("export", tmp_path / "p.topics", "-o", tmp_path / "out") == 0
     words = {row["word"]: row["count"] for row in samples.read_table(tmp_path / "out" / "vocabulary.csv")}
-    assert words == {"sea fog": "2", "city": "1", "of": "1", "马克·吐温": "1"}
+    assert words == {"sea fog": "2", "city": "2", "of": "1", "马克·吐温": "1"}
     assert "same words" in samples.read_table(tmp_path / "out" / "documents.csv")[1]["status"]
 
 

@@ -48,6 +48,10 @@ def test_a_confusion_cell_opens_its_documents(user, folder):
     assert user.cells(page.allocation)[0].startswith("garden")
     assert "tulip" in page.words.text()
     assert page.reader.prose.toPlainText() == "tulip compost hedge"
+    assert not page.outdated.isVisible()
+    user.session.edit_recipe(stop_words=("keel",))
+    user.wait()
+    assert page.outdated.isVisible()
     for tab in range(3):
         page.tabs.setCurrentIndex(tab)
         assert not user.window.grab().isNull()

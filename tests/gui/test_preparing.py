@@ -153,3 +153,20 @@ def test_the_chinese_sample_is_labelled_dated_and_has_its_subjects(launch):
     assert all(document.date and document.labels for document in user.session.study.documents)
     assert user.session.view.clustering.nmi > 0.9
     user.window.close()
+
+
+def test_reading_choices_hold_for_added_files_and_when_all_is_read_again(user, tmp_path):
+    page = user.window.corpus
+    user.drop(write(tmp_path / "first" / "a.txt", "fog\nrain").parent)
+    user.wait()
+    page.split.setCurrentIndex(2)
+    page.read_again.click()
+    user.wait()
+    user.drop(write(tmp_path / "b.txt", "sun\nfog"), across=0.1)
+    user.wait()
+    added = user.session.study.documents
+    assert [document.id for document in added] == ["a.txt:1", "a.txt:2", "b.txt:1", "b.txt:2"]
+    assert "New duplicates: 1" in user.window.banner.message.text()
+    page.read_again.click()
+    user.wait()
+    assert user.session.study.documents == added

@@ -65,6 +65,7 @@ class Evaluation:
     predictions: np.ndarray  # (methods, documents)
     allocations: np.ndarray  # (documents, classes), by Labeled-LDA
     deciding_words: list[list[str]]
+    basis: str = ""  # tells which documents and recipe this was measured on
 
     def scores(self, method: int = 0) -> Scores:
         return Scores.of(self.truth, self.predictions[method])

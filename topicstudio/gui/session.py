@@ -18,7 +18,7 @@ from topicstudio.project.database import SUFFIX
 from topicstudio.project.run import Run, RunEntry
 from topicstudio.project.study import Study
 from topicstudio.project.view import View
-from topicstudio.report.methods import describe_size
+from topicstudio.report.methods import describe_addition
 from topicstudio.steps import Stage, Steps
 from topicstudio.text.recipe import Recipe
 from topicstudio.workflows import analyse, infer, load, train
@@ -123,14 +123,16 @@ class Session(QObject):
             self.noted.emit(_("The project is being saved. Add the files again in a moment."))
             return
 
+        inputs, before = self.inputs, self.study.corpus
+        options = inputs.options if inputs else ReadingOptions()
+
         def done(changed: Study) -> None:
-            inputs = self.inputs
-            self.inputs = replace(inputs, paths=(*inputs.paths, *paths)) if inputs and inputs.paths else None
+            self.inputs = replace(inputs, added=(*inputs.added, paths)) if inputs and inputs.paths else None
             self._show_change(changed)
             self.documents_changed.emit()
-            self.noted.emit(_("Added. The project now has {size}.", size=describe_size(changed.corpus)))
+            self.noted.emit(describe_addition(before, changed.corpus))
 
-        self.runner.start("add", partial(load.add_documents, self.study, Inputs(paths)), done, saves=True)
+        self.runner.start("add", partial(load.add_documents, self.study, Inputs(paths, options)), done, saves=True)
 
     def edit_recipe(self, **changes: object) -> None:
         self.recipe = self.recipe.changed(**changes)

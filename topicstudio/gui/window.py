@@ -187,7 +187,7 @@ class Window(QMainWindow):
         def answer(encoding: str) -> None:
             self.session.read(Inputs(paths, ReadingOptions(encoding=encoding)))
 
-        EncodingPrompt(self, self.session.runner, paths, frozenset(), answer)
+        EncodingPrompt(self, self.session.runner, Inputs(paths), frozenset(), answer)
 
     def _show_opened(self) -> None:
         self.banner.hide()

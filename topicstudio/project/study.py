@@ -1,5 +1,6 @@
 """An open project: what stays in memory. Texts stay in the file until they are shown."""
 
+import hashlib
 from dataclasses import dataclass
 
 from topicstudio.analysis.labels import Labels
@@ -25,6 +26,10 @@ class Study:
         """A run does not see the documents that were added after it."""
         corpus = (run or self).corpus
         return View(self.documents[: len(corpus.document_tokens)], self.project.text, corpus, run)
+
+    def basis(self) -> str:
+        """Changes with the recipe, and whenever files or metadata are added."""
+        return hashlib.sha256(repr((len(self.documents), len(self.sources), self.corpus.recipe)).encode()).hexdigest()
 
     def latest_run(self) -> int | None:
         """The last one that finished, or else the last one."""

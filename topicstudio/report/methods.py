@@ -48,6 +48,15 @@ def describe_size(corpus: Corpus) -> str:
     )
 
 
+def describe_addition(before: Corpus, after: Corpus) -> str:
+    sentences = [_("Added. The project now has {size}.", size=describe_size(after))]
+    if repeats := len(after.duplicates) - len(before.duplicates):
+        sentences.append(_("New duplicates: {count:,}; the Corpus page can set them aside.", count=repeats))
+    if after.recipe.chunk_words != before.recipe.chunk_words:
+        sentences.append(_("Documents are now kept whole, since ready counts have no order to cut passages by."))
+    return " ".join(sentences)
+
+
 def describe_decision(classes: list[str], allocation: np.ndarray, words: list[str]) -> str:
     shares = ", ".join(f"{classes[index]} {allocation[index]:.0%}" for index in main_topics(allocation)[:3])
     decided = "\n" + _("Decided by: {words}", words=", ".join(words)) if words else ""

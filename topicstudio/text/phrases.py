@@ -94,7 +94,8 @@ def _collocations(tokens: Tokens, sieve: Sieve) -> list[list[int]]:
 def _in_context(words: list[str], text: str, recipe: Recipe) -> tuple[str, str] | None:
     """The phrase as it is written there, and the text around it."""
     searched = chinese.simplify(text) if recipe.splitting.simplify and chinese.has_chinese(text) else text
-    found = re.search("[ -]?".join(map(re.escape, words)), searched, re.IGNORECASE)
+    gap = " ?" if any(map(chinese.has_chinese, words)) else "[ -]"
+    found = re.search(f"(?<![a-z0-9]){gap.join(map(re.escape, words))}(?![a-z0-9])", searched, re.IGNORECASE)
     return (
         (found[0].lower(), readable(text[max(found.start() - CONTEXT // 2, 0) : found.end() + CONTEXT]))
         if found

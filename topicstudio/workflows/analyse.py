@@ -1,5 +1,7 @@
 """Cluster a run's documents, and test how well the labels can be predicted."""
 
+from dataclasses import replace
+
 from topicstudio.analysis.clusters import Clustering, cluster
 from topicstudio.analysis.evaluation import Evaluation
 from topicstudio.messages import _
@@ -28,5 +30,6 @@ def evaluate(study: Study, topics_per_class: int, baselines: bool) -> Steps[Eval
 
     labels, settings = modelled_labels(study.documents, study.corpus), Settings("labeled", topics_per_class)
     evaluation = yield from cross_validate(study.tokens, study.corpus.recipe, labels, settings, baselines)
+    evaluation = replace(evaluation, basis=study.basis())
     study.project.set_evaluation(evaluation)
     return evaluation

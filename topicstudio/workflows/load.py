@@ -16,7 +16,7 @@ from topicstudio.project.study import Study
 from topicstudio.steps import Stage, Steps
 from topicstudio.text.corpus import Corpus, build_corpus
 from topicstudio.text.recipe import Recipe
-from topicstudio.text.tokens import Tokens, tokenise
+from topicstudio.text.tokens import Tokens, as_token, tokenise, trace
 
 PREVIEW_BYTES = 3000
 
@@ -26,6 +26,7 @@ class Inputs:
     paths: Sequence[Path] = ()
     options: ReadingOptions = ReadingOptions()
     sample: str = "en"  # read if there are no paths
+    added: tuple[Sequence[Path], ...] = ()  # later, each lot by itself, so that its files keep their names
 
 
 @dataclass(frozen=True)
@@ -46,13 +47,25 @@ def prepare(
         if inputs.paths
         else SAMPLES[inputs.sample]()
     )
-    recipe = _suited(recipe, collection.sources[len(earlier.sources) :], alone=not earlier.documents)
+    for paths in inputs.added:
+        collection = yield from read_collection(paths, inputs.options, collection)
+    recipe = _suited(
+        _with_synonyms_whole(recipe), collection.sources[len(earlier.sources) :], alone=not earlier.documents
+    )
     tokens = yield from tokenise(collection.texts, recipe.splitting, threads)
     yield Stage(_("Filtering words"))
     try:
         return Prepared(collection, tokens, build_corpus(tokens, recipe))
     except InputError as error:
         raise InputError(f"“{collection.name}”: {error}") from error
+
+
+def _with_synonyms_whole(recipe: Recipe) -> Recipe:
+    """A synonym that would be cut into pieces could never match, so it goes into the dictionary."""
+    known, splitting = set(recipe.splitting.dictionary), recipe.splitting
+    words = dict.fromkeys(word for group in recipe.synonyms for word in group if word not in known)
+    cut = [word for word in words if trace(word, splitting).words != [as_token(word, splitting)]]
+    return recipe.changed(dictionary=(*splitting.dictionary, *cut))
 
 
 def _suited(recipe: Recipe, sources: list[Source], alone: bool) -> Recipe:
@@ -103,6 +116,7 @@ def add_documents(study: Study, inputs: Inputs) -> Steps[Study]:
 
 def change_recipe(study: Study, recipe: Recipe) -> Steps[Study]:
     """The texts are tokenised again only if they are to be split differently."""
+    recipe = _with_synonyms_whole(recipe)
     same = recipe.splitting == study.corpus.recipe.splitting
     tokens = study.tokens if same else (yield from tokenise(study.project.texts(), recipe.splitting))
     yield Stage(_("Filtering words"))
@@ -120,9 +134,10 @@ def read_list(path: Path) -> str:
         raise InputError(_("Cannot use {name}: {reason}.", name=path.name, reason=error.reason)) from error
 
 
-def preview_encoding(paths: Sequence[Path], names: frozenset[str], encoding: str) -> str:
+def preview_encoding(inputs: Inputs, names: frozenset[str], encoding: str) -> str:
     """The start of the first of the named files, or of any file, as it would be read."""
-    entry = next((entry for entry in list_entries(paths) if not names or entry.name in names), None)
+    entries = (entry for paths in (inputs.paths, *inputs.added) for entry in list_entries(paths))
+    entry = next((entry for entry in entries if not names or entry.name in names), None)
     try:
         return entry.load()[:PREVIEW_BYTES].decode(encoding, errors="replace") if entry else ""
     except Unreadable as error:

@@ -68,28 +68,37 @@ class ClassifyPage(QWidget):
         self.topics.entered.connect(self.test.click)
         self.matrix.cell_selected.connect(self._show_cell)
         self.documents.selected.connect(self._show_document)
+        session.study_changed.connect(self._check_age)
         session.evaluation_changed.connect(self._show_evaluation)
 
     def _scores_card(self) -> QWidget:
         self.headline, self.method = Line("title"), Line("caption")
         self.matrix, self.classes, self.methods = ConfusionMatrix(), Table(_("Labels")), Table(_("Methods"))
         self.tabs = tabs({table.accessibleName(): table for table in (self.matrix, self.classes, self.methods)})
-        return card(column(self.headline, self.method, spacing=0), (self.tabs, 1))
+        self.outdated = label(
+            _("The documents or the recipe have changed since. Cross-validate again."), "warning", True
+        )
+        return card(column(self.headline, self.method, spacing=0), self.outdated, (self.tabs, 1))
 
     def _documents_card(self) -> QWidget:
         self.cell, self.documents = label(role="heading", wrap=True), Table(_("Documents"), 26, header=False)
-        self.documents.setFixedHeight(4 * 26)
+        self.documents.setMinimumHeight(2 * 26)
+        self.documents.setMaximumHeight(4 * 26)
         self.allocation, self.words, self.reader = Mix(_("Allocation")), label(wrap=True), Reader()
-        return card(
-            self.cell, self.documents, label(_("Allocation"), "caption"), self.allocation, self.words, (self.reader, 1)
-        )
+        self.reader.prose.setMinimumHeight(30)
+        return card(self.cell, self.documents, self.allocation, self.words, (self.reader, 1))
 
     @property
     def _evaluation(self) -> Evaluation:
         assert self._session.evaluation
         return self._session.evaluation
 
+    def _check_age(self) -> None:
+        evaluation = self._session.evaluation
+        self.outdated.setVisible(evaluation is not None and evaluation.basis != self._session.study.basis())
+
     def _show_evaluation(self) -> None:
+        self._check_age()
         evaluation = self._session.evaluation
         self._views.setCurrentIndex(evaluation is not None)
         if not evaluation:

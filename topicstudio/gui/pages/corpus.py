@@ -125,7 +125,7 @@ class CorpusPage(QWidget):
         def answer(encoding: str) -> None:
             self._session.read_again(replace(options, encoding=encoding, encoding_for=names))
 
-        EncodingPrompt(self, self._session.runner, self._session.inputs.paths, names, answer)
+        EncodingPrompt(self, self._session.runner, self._session.inputs, names, answer)
 
     def _toggle_duplicates(self) -> None:
         self._session.edit_recipe(drop_duplicates=not self._session.recipe.drop_duplicates)

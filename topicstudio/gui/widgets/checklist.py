@@ -39,5 +39,5 @@ class Checklist(QPushButton):
 
     def _summarise(self) -> None:
         text = " + ".join(self._names.get(key, key) for key in self.chosen) or _("(none)")
-        self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 190).replace("&", "&&"))
+        self.setText(" " + self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 190).replace("&", "&&"))
         self.setToolTip(plain_tooltip(text))

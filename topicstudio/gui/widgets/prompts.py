@@ -1,6 +1,6 @@
 """Small dialogs. They are opened, never run in a loop of their own, and hand their answer to a function."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFileDialog,
 from topicstudio.gui.jobs import JobRunner
 from topicstudio.gui.widgets.basics import Part, button, column, field, label
 from topicstudio.messages import _
-from topicstudio.workflows.load import preview_encoding, read_list
+from topicstudio.workflows.load import Inputs, preview_encoding, read_list
 
 ENCODINGS = ("utf-8", "gb18030", "big5", "utf-16", "cp1252", "cp1250", "cp1251", "shift_jis", "euc-kr", "iso2022_kr")
 
@@ -68,7 +68,7 @@ class EncodingPrompt(_Prompt):
         self,
         parent: QWidget,
         runner: JobRunner,
-        paths: Sequence[Path],
+        inputs: Inputs,
         names: frozenset[str],
         answer: Callable[[str], object],
     ) -> None:
@@ -81,7 +81,7 @@ class EncodingPrompt(_Prompt):
         self.encoding, self.preview = encoding, preview
 
         def show(name: str) -> None:
-            runner.start("prompt", partial(preview_encoding, paths, names, name), preview.setPlainText)
+            runner.start("prompt", partial(preview_encoding, inputs, names, name), preview.setPlainText)
 
         encoding.currentTextChanged.connect(show)
         self.accepted.connect(lambda: answer(encoding.currentText()))

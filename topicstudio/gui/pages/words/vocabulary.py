@@ -33,7 +33,8 @@ class VocabularyTab(CorpusTab):
         self.setLayout(
             column(row((self.search, 1), self.stop, self.merge), row((self.answer, 1), self.keep), (self.table, 1))
         )
-        self.search.textChanged.connect(self._list)
+        self.search.textChanged.connect(lambda: self._list() if self.isVisible() else None)
+        session.opened.connect(self.search.clear)
         self.table.horizontalHeader().setSectionsClickable(True)
         self.table.horizontalHeader().sectionClicked.connect(self._sort)
 
