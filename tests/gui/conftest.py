@@ -63,6 +63,11 @@ class User:
         self.click(self.window.train.train)
 
     def cells(self, table, column=0):
+        """Goes to the table's page first, since a page is filled when it is seen."""
+        pages = map(self.window.pages.widget, range(self.window.pages.count()))
+        page = next(page for page in pages if page.isAncestorOf(table))
+        if not page.isVisible():
+            self.go_to(page)
         return [table.model().index(row, column).data() for row in range(table.model().rowCount())]
 
 

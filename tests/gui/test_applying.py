@@ -70,8 +70,8 @@ def test_clusters_are_listed_in_the_table_and_kept(user):
     user.wait()
     window = user.window
     assert len(set(zip(user.cells(window.documents.table, 1), user.cells(window.documents.table, 2), strict=True))) == 3
-    assert "1.00" in window.clusters.summary.text()
     user.go_to(window.clusters)
+    assert "1.00" in window.clusters.summary.text()
     window.clusters.number.setValue(2)
     user.click(window.clusters.cluster)
     user.wait()

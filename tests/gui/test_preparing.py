@@ -32,6 +32,7 @@ def test_columns_and_the_order_of_dates_can_be_changed(user, tmp_path):
     assert user.session.study.project.text(0) == f"{rows[0][1]}\n\nfog and rain"
     assert user.session.study.documents[0].date == "2024-02-01"
     assert len(library.recent_projects()) == 2, "the untrained first reading is replaced"
+    user.go_to(window.documents)
     assert window.documents.title.text() == "<b>0</b>"
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in window.findChildren(QLabel) if label.text())
 
@@ -159,6 +160,7 @@ def test_reading_choices_hold_for_added_files_and_when_all_is_read_again(user, t
     page = user.window.corpus
     user.drop(write(tmp_path / "first" / "a.txt", "fog\nrain").parent)
     user.wait()
+    user.go_to(page)
     page.split.setCurrentIndex(2)
     page.read_again.click()
     user.wait()

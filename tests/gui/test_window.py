@@ -178,6 +178,7 @@ def test_documents_sort_by_topic_and_a_book_is_read_in_parts(user, folder):
     user.wait()
     page = user.window.documents
     user.go_to(page)
+    user.wait()
     parts = [page.reader.prose.toPlainText()]
     while page.reader.next.isEnabled():
         user.click(page.reader.next)

@@ -29,6 +29,7 @@ from topicstudio.workflows.load import Inputs
 class Session(QObject):
     opened = Signal()  # another project
     study_changed = Signal()
+    corpus_changed = Signal()
     documents_changed = Signal()
     recipe_changed = Signal()  # asked for, in effect, or refused
     run_leaving = Signal()  # the last moment to finish an edit of this run
@@ -249,8 +250,10 @@ class Session(QObject):
         self.opened.emit()
 
     def _update_study(self, study: Study) -> None:
-        self._study = study
+        earlier, self._study = self._study, study
         self.study_changed.emit()
+        if not earlier or earlier.corpus is not study.corpus:
+            self.corpus_changed.emit()
 
     def _show_run(self, run: Run | None) -> None:
         self.run_leaving.emit()

@@ -11,6 +11,7 @@ from topicstudio.gui.widgets.basics import NumberBox, button, card, column, labe
 from topicstudio.gui.widgets.cells import RIGHT, draw_mix
 from topicstudio.gui.widgets.mix import Mix
 from topicstudio.gui.widgets.table import Column, Table
+from topicstudio.gui.widgets.when_shown import WhenShown
 from topicstudio.messages import _
 from topicstudio.report.methods import describe_clustering
 
@@ -34,8 +35,9 @@ class ClustersPage(QStackedWidget):
         self.list.selected.connect(self._show_cluster)
         self.mix.opened.connect(self.topic_opened)
         self.typical.opened.connect(self.document_opened)
-        session.run_changed.connect(self._show_clusters)
-        session.view_updated.connect(self._show_clusters)
+        refresh = WhenShown(self, self._show_clusters)
+        session.run_changed.connect(refresh.request)
+        session.view_updated.connect(refresh.request)
 
     def _show_clusters(self) -> None:
         view = self._session.view

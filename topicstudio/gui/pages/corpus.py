@@ -12,6 +12,7 @@ from topicstudio.gui.widgets.basics import STRETCH, button, card, column, field,
 from topicstudio.gui.widgets.prompts import EncodingPrompt
 from topicstudio.gui.widgets.table import Column, Table
 from topicstudio.gui.widgets.table_roles import TableRoles
+from topicstudio.gui.widgets.when_shown import WhenShown
 from topicstudio.messages import _
 from topicstudio.report.build import corpus_facts
 
@@ -48,8 +49,8 @@ class CorpusPage(QWidget):
                 spacing=12,
             )
         )
-        session.study_changed.connect(self._show_study)
-        session.documents_changed.connect(self._show_sources)
+        session.corpus_changed.connect(WhenShown(self, self._show_study).request)
+        session.documents_changed.connect(WhenShown(self, self._show_sources).request)
 
     def _reading_choices(self) -> QWidget:
         self.split, self.date_order = QComboBox(), QComboBox()

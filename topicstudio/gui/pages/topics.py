@@ -11,6 +11,7 @@ from topicstudio.gui.widgets.basics import STRETCH, button, card, column, label,
 from topicstudio.gui.widgets.cells import draw_bar, draw_chip, draw_text
 from topicstudio.gui.widgets.prose import Quotes
 from topicstudio.gui.widgets.table import Column, Table
+from topicstudio.gui.widgets.when_shown import WhenShown
 from topicstudio.messages import _
 from topicstudio.project.run import Run
 from topicstudio.report.evidence import quotes as best_quotes
@@ -51,7 +52,7 @@ class TopicsPage(QStackedWidget):
         self.list.selected.connect(self._show_topic)
         self.name.editingFinished.connect(self._rename)
         self.quotes.opened.connect(self.quote_opened)
-        session.run_changed.connect(self._show_run)
+        session.run_changed.connect(WhenShown(self, self._show_run).request)
         session.view_updated.connect(self.list.viewport().update)
         session.run_leaving.connect(self.name.clearFocus)
         QShortcut(QKeySequence("F2"), self, self._edit_name)

@@ -57,7 +57,7 @@ class TrainPage(QWidget):
             box.entered.connect(self.train.click)
         self.topics.opened.connect(lambda topic: None if self._live else self.topic_opened.emit(topic))
         session.opened.connect(self._reset_form)
-        session.study_changed.connect(self._show_study)
+        session.corpus_changed.connect(self._show_study)
         session.run_changed.connect(self._show_run)
         session.runner.changed.connect(self._follow)
 

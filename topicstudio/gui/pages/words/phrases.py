@@ -4,20 +4,23 @@ from functools import partial
 
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
 
-from topicstudio.gui.pages.words.tab import CorpusTab
 from topicstudio.gui.session import Session
 from topicstudio.gui.theme import colours
 from topicstudio.gui.widgets.basics import column, label
 from topicstudio.gui.widgets.cells import RIGHT, draw_text
 from topicstudio.gui.widgets.table import Column, Table
+from topicstudio.gui.widgets.when_shown import WhenShown
 from topicstudio.messages import _
 from topicstudio.text.phrases import Phrase, suggest_phrases
 
 
-class PhrasesTab(CorpusTab):
+class PhrasesTab(QWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        super().__init__()
+        self.session = session
+        session.corpus_changed.connect(WhenShown(self, self.refresh).request)
         self._phrases: list[Phrase] = []
         self._found_for: object = None
         self.table, self.hint = Table(_("Phrases"), 50, header=False), label(role="soft", wrap=True)

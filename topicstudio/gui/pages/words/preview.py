@@ -1,17 +1,21 @@
 """One document as it was written, and as the model will see it."""
 
+from PySide6.QtWidgets import QWidget
+
 from topicstudio.analysis.documents import Marks, modelled_words
-from topicstudio.gui.pages.words.tab import CorpusTab
 from topicstudio.gui.session import Session
 from topicstudio.gui.theme import colours
 from topicstudio.gui.widgets.basics import Line, NumberBox, column, label, row
 from topicstudio.gui.widgets.prose import Reader
+from topicstudio.gui.widgets.when_shown import WhenShown
 from topicstudio.messages import _
 
 
-class PreviewTab(CorpusTab):
+class PreviewTab(QWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        super().__init__()
+        self.session = session
+        session.corpus_changed.connect(WhenShown(self, self.refresh).request)
         self.number, self.title = NumberBox(1, 1, _("The document's place in the files, from 1.")), Line("soft")
         self.before, self.after = Reader(), Reader()
         sides = (

@@ -10,6 +10,7 @@ from topicstudio.gui.session import Session
 from topicstudio.gui.widgets.basics import STRETCH, NumberBox, button, column, field, label, row
 from topicstudio.gui.widgets.checklist import Checklist
 from topicstudio.gui.widgets.prompts import ListPrompt
+from topicstudio.gui.widgets.when_shown import WhenShown
 from topicstudio.messages import N_, _
 from topicstudio.report.methods import language_name
 from topicstudio.text.recipe import split_synonyms, split_terms, split_words
@@ -37,6 +38,7 @@ class RecipeForm(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, edit, automatic = session, session.edit_recipe, _("Automatic")
+        self._language_names = {code: language_name(code) for code in known_languages()}
         self.min_documents = NumberBox(0, 10**6, _("Rarer words are dropped."), automatic)
         self.max_share = NumberBox(0, 100, _("More common words are dropped."), automatic, "%")
         self.chunk_words = NumberBox(
@@ -72,7 +74,7 @@ class RecipeForm(QWidget):
                 margin=10,
             )
         )
-        session.recipe_changed.connect(self._show_recipe)
+        session.recipe_changed.connect(WhenShown(self, self._show_recipe).request)
 
     def _show_recipe(self) -> None:
         recipe = self._session.recipe
@@ -89,7 +91,7 @@ class RecipeForm(QWidget):
             blocker.unblock()
         self.parts.setCurrentIndex(self.parts.findData(recipe.parts_of_speech))
         used = self._session.study.corpus.limits.languages
-        names = {code: language_name(code) for code in known_languages()}
+        names = self._language_names
         self.languages.offer({code: names[code] for code in (*used, *sorted(names, key=names.__getitem__))}, used)
         for control, name, entries in (
             (self.stop_words, _("Stop words"), recipe.stop_words),

@@ -3,14 +3,14 @@
 from functools import cache
 
 import numpy as np
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from topicstudio.gui.pages.words.tab import CorpusTab
 from topicstudio.gui.session import Session
 from topicstudio.gui.widgets.basics import button, column, label, row
 from topicstudio.gui.widgets.cells import RIGHT
 from topicstudio.gui.widgets.prompts import WordPrompt
 from topicstudio.gui.widgets.table import Column, Table
+from topicstudio.gui.widgets.when_shown import WhenShown
 from topicstudio.messages import _
 from topicstudio.report.methods import describe_recipe
 from topicstudio.text.corpus import Corpus
@@ -20,9 +20,11 @@ from topicstudio.text.vocabulary import Census
 WORD, COUNT, DOCUMENTS = range(3)
 
 
-class VocabularyTab(CorpusTab):
+class VocabularyTab(QWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        super().__init__()
+        self.session = session
+        session.corpus_changed.connect(WhenShown(self, self.refresh).request)
         self._sorted_by, self._reversed = COUNT, False
         self.search = QLineEdit(placeholderText=_("Search, or ask why a word is missing"), clearButtonEnabled=True)
         self.answer, self.table = label(role="soft", wrap=True), Table(_("Vocabulary"))
