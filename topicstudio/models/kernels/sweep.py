@@ -120,7 +120,7 @@ def _token(tiles: Tiles, counts: Counts, token: int) -> tuple[np.uint32, np.uint
 def _weigh(tiles: Tiles, counts: Counts, scratch: np.ndarray, token: int, row: int, beta: np.float32) -> None:
     """Write the token's weights to `scratch[row]`, each added to those of the same lane in earlier vectors."""
     passage, word, old = _token(tiles, counts, token)
-    next_word = tiles.words[Index(min(token + LANES, len(tiles.words) - 1))]
+    next_passage, next_word, _topic = _token(tiles, counts, min(token + LANES, len(tiles.words) - 1))
     # The token leaves the counts in a register: writing them here would stall the loads below.
     own_weight = (
         (np.float32(counts.passage_topic[passage, old]) - ONE + scratch[ALPHA, old])
@@ -131,6 +131,7 @@ def _weigh(tiles: Tiles, counts: Counts, scratch: np.ndarray, token: int, row: i
     for vector in range(scratch.shape[1] // LANES):
         column = vector * LANES
         prefetch(counts.word_topic, next_word, column)
+        prefetch(counts.passage_topic, next_passage, column)  # short passages come up once or twice in a tile
         in_passage = load(counts.passage_topic, passage, column) + load(scratch, ALPHA, column)
         weights = in_passage * load(scratch, INVERSE, column) * (load(counts.word_topic, word, column) + beta)
         sums = sums + with_column(weights, column, old, own_weight)
