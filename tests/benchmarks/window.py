@@ -32,7 +32,7 @@ def watch(window, title, action):
 
     def tick():
         ticks.append(time.perf_counter())
-        if window.session.training:
+        if window.session.runner.jobs.keys() & {"train", "edit"}:
             trained.append(ticks[-1] - ticks[0] + 0.01)
         if len(ticks) > 3 and not window.session.runner.jobs:
             loop.quit()
@@ -43,7 +43,7 @@ def watch(window, title, action):
     action()
     loop.exec()
     timer.stop()
-    print(f"{title:14}{ticks[-1] - ticks[0]:6.2f} s, longest stall {1000 * np.diff(ticks).max():4.0f} ms", flush=True)
+    print(f"{title:18}{ticks[-1] - ticks[0]:6.2f} s, longest stall {1000 * np.diff(ticks).max():4.0f} ms", flush=True)
     return trained[-1]
 
 

@@ -3,11 +3,11 @@ import threading
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMenu
 
-from topicstudio.gui.application import set_up
-from topicstudio.gui.window import Window
+from topicstudio.gui.application import Desk, set_up
+from topicstudio.messages import language
 from topicstudio.models.chain import Chain
 
 
@@ -22,11 +22,38 @@ class User:
     """Works the real window through events."""
 
     def __init__(self, qtbot):
-        self.qtbot, self.window = qtbot, Window()
-        self.session = self.window.session
-        qtbot.addWidget(self.window)
-        self.window.show()
+        self.qtbot, self.desk = qtbot, Desk()
         qtbot.waitExposed(self.window)
+
+    @property
+    def window(self):
+        return self.desk.window
+
+    @property
+    def session(self):
+        return self.window.session
+
+    def choose(self, widget, position, *texts):
+        """Right-clicks, and follows the entries that start with these texts."""
+        event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, position, widget.mapToGlobal(position))
+        QApplication.sendEvent(widget, event)
+        menu = popup = QApplication.activePopupWidget()
+        for text in texts:
+            action = next(action for action in menu.actions() if action.text().startswith(text))
+            menu = next((each for each in menu.findChildren(QMenu) if each.menuAction() == action), None)
+        popup.close()
+        action.trigger()
+
+    def cell(self, table, row, column=0):
+        return table.viewport(), table.visualRect(table.model().index(row, column)).center()
+
+    def click_at(self, widget, position):
+        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, pos=position)
+
+    def click_chart(self, chart, x, y):
+        QApplication.processEvents()
+        place = chart.place_of(x, y).toPoint()
+        self.click_at(chart.childAt(place), chart.childAt(place).mapFrom(chart, place))
 
     def wait(self, condition=None):
         """By default, until all work is done."""
@@ -74,7 +101,12 @@ class User:
 @pytest.fixture
 def launch(qtbot, tmp_path, monkeypatch):
     monkeypatch.setenv("TOPICSTUDIO_HOME", str(tmp_path / "home"))
-    return lambda: User(qtbot)
+    users = []
+    yield lambda: users.append(User(qtbot)) or users[-1]
+    for user in users:
+        user.window.close()
+        user.window.deleteLater()
+    language.set("en")
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ def test_pasted_and_dropped_texts_get_topics_and_a_label(user, tmp_path, monkeyp
     user.click(page.find_topics)
     user.wait()
     assert (user.cells(page.browser.table, 1), user.cells(page.browser.table, 2)) == (["→ sea"], ["25%"])
-    assert all(word in page.browser.decision.text() for word in ("sea", "sailor", "anchor", "keel"))
+    assert all(word in page.browser.reading.decision.text() for word in ("sea", "sailor", "anchor", "keel"))
 
     user.go_to(user.window.topics)
     user.drop(samples.write_table(tmp_path / "new.csv", ["text"], [["zebra"], ["银行的贷款"]]), across=0.9)
@@ -24,7 +24,7 @@ def test_pasted_and_dropped_texts_get_topics_and_a_label(user, tmp_path, monkeyp
     assert not user.window.drop_zones.isVisible()
     assert user.session.study.project == project
     assert user.cells(page.browser.table, 1) == ["", "→ 经济"]
-    assert "knows none" in page.browser.decision.text()
+    assert "knows none" in page.browser.reading.decision.text()
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out.v2"), ""))
     user.click(page.save)
     user.wait()

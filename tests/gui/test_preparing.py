@@ -33,7 +33,7 @@ def test_columns_and_the_order_of_dates_can_be_changed(user, tmp_path):
     assert user.session.study.documents[0].date == "2024-02-01"
     assert len(library.recent_projects()) == 2, "the untrained first reading is replaced"
     user.go_to(window.documents)
-    assert window.documents.title.text() == "<b>0</b>"
+    assert window.documents.reading.title.text() == "<b>0</b>"
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in window.findChildren(QLabel) if label.text())
 
 

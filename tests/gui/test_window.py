@@ -3,11 +3,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QTabBar
 
 from tests import samples
 from topicstudio.gui import library
 from topicstudio.models.catalogue import train
+from topicstudio.project.queries import Listing
 from topicstudio.project.store import Project
 from topicstudio.steps import finish
 
@@ -34,17 +35,17 @@ def test_from_a_drop_to_the_exported_report(user, tmp_path, monkeypatch):
     user.click(window.train.read)
     window.topics.list.select(next(row for row, text in enumerate(user.cells(window.topics.list)) if "银行" in text))
     user.wait()
-    assert set(user.cells(window.topics.words)[:10]) == set(samples.SUBJECTS["经济"])
-    window.topics.name.selectAll()
-    user.qtbot.keyClicks(window.topics.name, "Money <b>\r")
-    quote = window.topics.quotes.quotes[2]
-    window.topics.quotes.anchorClicked.emit("quote:2")
+    assert set(user.cells(window.topics.detail.words.table)[:10]) == set(samples.SUBJECTS["经济"])
+    window.topics.detail.name.selectAll()
+    user.qtbot.keyClicks(window.topics.detail.name, "Money <b>\r")
+    quote = window.topics.detail.quotes.quotes[0]
+    window.topics.detail.quotes.anchorClicked.emit("link:0")
     user.wait()
     assert window.documents.isVisible()
-    assert window.documents.reader.prose.toPlainText() == list(samples.texts())[quote.document][1]
-    assert "Money <b>" in user.cells(window.documents.mix)[0]
+    assert window.documents.reading.reader.prose.toPlainText() == list(samples.texts())[quote.document][1]
+    assert "Money <b>" in user.cells(window.documents.reading.mix)[0]
 
-    report, tables = window.export_menu.actions()
+    report, tables = window.menus.export.actions()
     answer(monkeypatch, tmp_path / "report")
     report.trigger()
     answer(monkeypatch, tmp_path)
@@ -59,7 +60,7 @@ def test_the_plot_streams_and_a_pause_changes_nothing(user, gate):
     window = user.window
     user.train()
     wait_for_gate(user)
-    user.wait(lambda: np.array_equal(window.train.plot.curve.getData()[0], [1, 10, 20]))
+    user.wait(lambda: np.array_equal(window.train.plot.chart.series[0].x, [1, 10, 20]))
     assert [len(words.split()) for words in user.cells(window.train.topics)] == [10] * 3
     user.click(window.status.pause)
     gate.set()
@@ -80,7 +81,7 @@ def test_stop_keeps_the_result_and_continue_keeps_the_numbers(user, gate):
     assert (stopped.fit.ending, stopped.fit.iterations) == ("stopped", 30)
     user.click(user.window.train.continue_)
     user.wait()
-    assert (user.session.run.fit.ending, user.window.runs.count()) == ("converged", 2)
+    assert (user.session.run.fit.ending, user.window.header.runs.count()) == ("converged", 2)
     assert np.array_equal(user.session.run.order, stopped.order)
 
 
@@ -118,7 +119,7 @@ def test_a_drop_during_training_leaves_the_run_in_its_own_project(user, gate, tm
     gate.set()
     user.wait(job.ended.is_set)
     user.wait()
-    assert (user.session.run, user.window.runs.count()) == (None, 0)
+    assert (user.session.run, user.window.header.runs.count()) == (None, 0)
     assert [run.ending for run in first.runs()] == ["stopped"]
 
 
@@ -147,7 +148,7 @@ def test_bad_input_is_explained_and_the_project_is_untouched(user, tmp_path, mon
     if isinstance(mistake, int):
         user.train(mistake)
     elif mistake in ("export", "save"):
-        (user.window.save_action if mistake == "save" else user.window.export_menu.actions()[0]).trigger()
+        (user.window.menus.save if mistake == "save" else user.window.menus.export.actions()[0]).trigger()
     else:
         user.go_to(user.window.new_texts)
         user.drop(tmp_path / mistake)
@@ -179,14 +180,14 @@ def test_documents_sort_by_topic_and_a_book_is_read_in_parts(user, folder):
     page = user.window.documents
     user.go_to(page)
     user.wait()
-    parts = [page.reader.prose.toPlainText()]
-    while page.reader.next.isEnabled():
-        user.click(page.reader.next)
-        parts.append(page.reader.prose.toPlainText())
+    parts = [page.reading.reader.prose.toPlainText()]
+    while page.reading.reader.next.isEnabled():
+        user.click(page.reading.reader.next)
+        parts.append(page.reading.reader.prose.toPlainText())
     assert len(parts) > 5
     assert "".join(parts) == book
     run = user.session.run
-    page.sort_by_topic(int(run.fit.topic_word[:, run.corpus.word_ids["keel"]].argmax()))
+    user.session.links.documents.emit(Listing(order=int(run.fit.topic_word[:, run.corpus.word_ids["keel"]].argmax())))
     user.wait()
     assert user.cells(page.table, 1)[:12] == ["sea"] * 12
 
@@ -197,10 +198,16 @@ def test_every_page_paints_and_fits_a_small_screen(user, topics, model):
     user.qtbot.keyClicks(user.window.train.form.iterations, "5")
     user.train(topics, model)
     user.wait()
-    assert user.window.train.plot.curve.getData()[0][-1] == 5
+    assert user.window.train.plot.chart.series[0].x[-1] == 5
     for button in user.window.rail.buttons.buttons():
         user.click(button)
-        assert not user.window.grab().isNull()
+        user.wait()
+        for bar in user.window.history.page.findChildren(QTabBar):
+            for tab in range(bar.count()):
+                bar.setCurrentIndex(tab)
+                user.wait()
+                assert not user.window.grab().isNull()
+    assert not user.window.banner.isVisible()
     assert user.window.minimumSizeHint().width() <= 1280
     assert user.window.minimumSizeHint().height() <= 680
 
@@ -214,11 +221,11 @@ def test_a_name_being_typed_when_a_run_ends_stays_with_its_own_topic(user, gate)
     user.go_to(user.window.topics)
     user.window.activateWindow()
     user.window.topics.list.select(1)
-    user.window.topics.name.setFocus()
-    user.wait(user.window.topics.name.hasFocus)
-    user.window.topics.name.selectAll()
-    user.qtbot.keyClicks(user.window.topics.name, "Half")
+    user.window.topics.detail.name.setFocus()
+    user.wait(user.window.topics.detail.name.hasFocus)
+    user.window.topics.detail.name.selectAll()
+    user.qtbot.keyClicks(user.window.topics.detail.name, "Half")
     gate.set()
     user.wait()
     assert user.session.study.project.topics(1)[1].name == "Half"
-    assert (user.session.run.number, user.window.topics.name.hasFocus()) == (2, False)
+    assert (user.session.run.number, user.window.topics.detail.name.hasFocus()) == (2, False)

@@ -9,6 +9,7 @@ import pytest
 from topicstudio.messages import InputError
 from topicstudio.models.fit import Settings
 from topicstudio.project import records
+from topicstudio.project.run import Topic
 from topicstudio.steps import finish
 from topicstudio.text.recipe import Recipe
 from topicstudio.workflows.analyse import clustering_of, evaluate, recluster
@@ -34,7 +35,7 @@ def test_a_run_stopped_while_averaging_goes_on_from_the_file(folder, trained):
     steps = train_run(study, whole.settings)
     stopped = finish(steps, lambda progress: getattr(progress, "iteration", 0) == 90)
     assert open_study(study.project.path).latest_run() == whole.number
-    study.project.rename_topic(stopped.number, 2, "Mine")
+    study.project.annotate(stopped.number, (Topic(2, "Mine"),))
     child = finish(continue_run(study, study.project.run(stopped.number)))
     assert (child.number, child.parent, child.topics[1].name) == (3, 2, "Mine")
     assert np.array_equal(child.order, stopped.order)
@@ -86,7 +87,7 @@ def test_changes_made_while_a_model_trains_are_kept(folder, trained):
     for steps in (train_run(study, first.settings), continue_run(study, first)):
         next(steps)
         finish(change_recipe(study, Recipe(stop_words=("keel",))))
-        study.project.rename_topic(first.number, 1, "Mine")
+        study.project.annotate(first.number, (Topic(1, "Mine"),))
         last = finish(steps)
     assert (open_study(study.project.path).corpus.recipe.stop_words, last.topics[0].name) == (("keel",), "Mine")
 

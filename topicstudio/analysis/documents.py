@@ -13,6 +13,8 @@ from topicstudio.text.tokens import trace
 MAIN_TOPICS = 5
 EXCERPT_WORDS = 28  # modelled ones
 EXCERPT_CHARACTERS = 600
+FLOW_WORDS = 40
+MOST_STRETCHES = 60
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,26 @@ def main_topics(shares: np.ndarray) -> np.ndarray:
     """The few topics worth naming for one document, largest first."""
     topics = largest(shares, MAIN_TOPICS)
     return topics[shares[topics] > shares.max(initial=0) / 20]
+
+
+def similar_documents(shares: np.ndarray, document: int, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The nearest by Hellinger distance, and their overlaps with this one, from 0 to 1."""
+    own, parts = np.sqrt(shares[document]), range(0, len(shares), 2048)
+    overlaps = np.concatenate([np.sqrt(shares[first : first + 2048]) @ own for first in parts])
+    overlaps[document] = 0
+    nearest = largest(overlaps, count)
+    nearest = nearest[overlaps[nearest] > 0]
+    return nearest, np.minimum(overlaps[nearest], 1)
+
+
+def topic_flow(marks: Marks, topics: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A text in equal stretches: each one's first character, and the share of its words in each of these topics."""
+    stretches = min(len(marks.words) // FLOW_WORDS, MOST_STRETCHES)
+    if stretches < 3:
+        return np.zeros(0, np.int64), np.zeros((0, len(topics)))
+    firsts = np.arange(stretches) * len(marks.words) // stretches
+    counts = np.add.reduceat(marks.topics[:, None] == topics, firsts, dtype=np.int64)
+    return marks.starts[firsts], counts / np.diff(firsts, append=len(marks.words))[:, None]
 
 
 def modelled_words(corpus: Corpus, document: int, text: str) -> Marks:

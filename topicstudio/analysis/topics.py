@@ -20,6 +20,17 @@ def top_words(corpus: Corpus, fit: Fit, topic: int, count: int) -> list[tuple[st
     return [(corpus.vocabulary[word], float(probabilities[word])) for word in largest(probabilities, count)]
 
 
+def relevant_words(corpus: Corpus, fit: Fit, topic: int, weight: float, count: int) -> np.ndarray:
+    """By Sievert and Shirley's relevance: a weight of 1 ranks by probability, and 0 by lift over the corpus."""
+    return largest(np.log(fit.topic_word[topic]) - (1 - weight) * np.log(corpus.word_counts), count)
+
+
+def word_topics(fit: Fit, word: int) -> np.ndarray:
+    """The share of a word's uses that each topic accounts for."""
+    uses = fit.topic_word[:, word] * fit.shares
+    return uses / uses.sum()
+
+
 def default_name(corpus: Corpus, fit: Fit, topic: int) -> str:
     """Three of the top words, favouring those that are rare elsewhere."""
     candidates = largest(fit.topic_word[topic], NAME_CANDIDATES)
@@ -30,6 +41,8 @@ def default_name(corpus: Corpus, fit: Fit, topic: int) -> str:
 def best_passages(corpus: Corpus, fit: Fit, topic: int, count: int) -> list[int]:
     """The passages richest in a topic, at most one from each document. A handful of words is weak evidence."""
     shares = fit.passage_topic[:, topic] * corpus.passages.lengths / (corpus.passages.lengths + 5)
+    if len(shares) == corpus.modelled_documents:
+        return largest(shares, count).tolist()
     firsts = np.flatnonzero(np.diff(corpus.owners, prepend=-1))
     ends = np.r_[firsts[1:], len(shares)]
     documents = largest(np.maximum.reduceat(shares, firsts), count)

@@ -11,9 +11,10 @@ from PySide6.QtCore import QLibraryInfo, QLocale, QTimer, QTranslator
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from topicstudio.gui.theme import apply_theme
+from topicstudio.gui import library
+from topicstudio.gui.theme import follow_scheme
 from topicstudio.gui.window import Window
-from topicstudio.messages import RESOURCES, InputError, language
+from topicstudio.messages import LANGUAGES, RESOURCES, InputError, language
 from topicstudio.threads import tune_interpreter
 from topicstudio.workflows.load import Inputs
 
@@ -23,15 +24,48 @@ def launch(paths: list[Path], sample: str | None) -> int:
         raise InputError("There is no display for the window. `topicstudio train` and `export` need none.")
     application = QApplication(sys.argv[:1])
     set_up(application)
-    window = Window()
-    sys.excepthook = lambda _kind, error, _traceback: window.show_error(error)
-    signal.signal(signal.SIGINT, lambda *_signal: window.close())
-    window.show()
+    desk = Desk()
+    sys.excepthook = lambda _kind, error, _traceback: desk.window.show_error(error)
+    signal.signal(signal.SIGINT, lambda *_signal: desk.window.close())
+    window = desk.window
     if paths:
         window.session.open(paths)
     elif sample:
         window.session.read(Inputs(sample=sample))
     return application.exec()
+
+
+class Desk:
+    """Holds the window, and builds it anew around the same project when the language changes."""
+
+    def __init__(self) -> None:
+        self._dialogs = QTranslator()
+        self.window = self._new_window()
+        self.window.show()
+
+    def _new_window(self) -> Window:
+        system = "zh" if QLocale.system().language() == QLocale.Language.Chinese else "en"
+        chosen = library.preference("language")
+        language.set(chosen if chosen in LANGUAGES else system)
+        QApplication.removeTranslator(self._dialogs)
+        if language.get() == "zh":
+            self._dialogs.load("qtbase_zh_CN", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
+            QApplication.installTranslator(self._dialogs)
+        window = Window()
+        window.language_chosen.connect(self._replace_window)
+        return window
+
+    def _replace_window(self) -> None:
+        old = self.window
+        old.session.run_leaving.emit()
+        old.session.runner.shut_down()
+        self.window = self._new_window()
+        self.window.session.take_over(old.session)
+        self.window.show_page(self.window.all_pages[old.pages.currentIndex()])
+        self.window.restoreGeometry(old.saveGeometry())
+        self.window.show()
+        old.close()
+        old.deleteLater()
 
 
 def set_up(application: QApplication) -> None:
@@ -41,13 +75,8 @@ def set_up(application: QApplication) -> None:
     font = application.font()
     font.setPointSizeF(max(font.pointSizeF(), 10))
     application.setFont(font)
-    apply_theme(application)
-    application.styleHints().colorSchemeChanged.connect(lambda _scheme: apply_theme(application))
-    if QLocale.system().language() == QLocale.Language.Chinese:
-        language.set("zh")
-        dialogs = QTranslator(application)
-        dialogs.load("qtbase_zh_CN", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
-        application.installTranslator(dialogs)
+    follow_scheme()
+    application.styleHints().colorSchemeChanged.connect(lambda _scheme: follow_scheme())
     _share_the_interpreter(application)
 
 

@@ -1,4 +1,4 @@
-"""Where projects are kept until the user names a place, and which were opened lately."""
+"""Where projects are kept until the user names a place, which were opened lately, and the preferences."""
 
 import os
 import re
@@ -37,11 +37,20 @@ def _settings() -> QSettings:
     return QSettings(str(folder() / "settings.ini"), QSettings.Format.IniFormat)
 
 
+def preference(name: str) -> str:
+    """Empty until the user has chosen."""
+    return str(_settings().value(name, ""))
+
+
+def set_preference(name: str, value: str) -> None:
+    _settings().setValue(name, value)
+
+
 def recent_projects() -> list[Path]:
-    names = str(_settings().value("recent", "")).splitlines()
+    names = preference("recent").splitlines()
     return [Path(name) for name in names if os.path.isfile(name)]  # noqa: PTH113 (which never raises)
 
 
 def remember(project: Path) -> None:
     paths = dict.fromkeys([project.absolute(), *recent_projects()])
-    _settings().setValue("recent", "\n".join(map(str, list(paths)[:MOST_RECENT])))
+    set_preference("recent", "\n".join(map(str, list(paths)[:MOST_RECENT])))

@@ -29,7 +29,7 @@ class Rail(QFrame):
             page = button(title, role="page", picture=picture)
             page.setCheckable(True)
             page.setIconSize(QSize(20, 20))
-            page.setShortcut(f"Ctrl+{number + 1}")
+            page.setShortcut(f"Ctrl+{number + 1}" if number < 9 else "")
             self.buttons.addButton(page, number)
         self.buttons.idClicked.connect(self.chosen)
         brand = row(logo(24), label("Topic Studio", "heading"), STRETCH, spacing=8, margin=6)

@@ -12,18 +12,37 @@ from topicstudio.analysis.evaluation import Evaluation
 from topicstudio.corpus.documents import ReadingOptions
 from topicstudio.gui import library
 from topicstudio.gui.jobs import Job, JobRunner
+from topicstudio.gui.links import Links
 from topicstudio.messages import InputError, _
 from topicstudio.models.fit import Settings
 from topicstudio.project.database import SUFFIX
-from topicstudio.project.run import Run, RunEntry
+from topicstudio.project.run import Run, RunEntry, Topic
 from topicstudio.project.study import Study
 from topicstudio.project.view import View
 from topicstudio.report.methods import describe_addition
 from topicstudio.steps import Stage, Steps
 from topicstudio.text.recipe import Recipe
 from topicstudio.workflows import analyse, infer, load, train
+from topicstudio.workflows.edit import set_undone
 from topicstudio.workflows.export import export
 from topicstudio.workflows.load import Inputs
+
+# Lanes whose results would not fit another run.
+OF_ONE_RUN = {
+    "run",
+    "clusters",
+    "infer",
+    "quotes",
+    "setting",
+    "overview",
+    "uses",
+    "trends",
+    "compare",
+    "list",
+    "text",
+    "similar",
+    "map",
+}
 
 
 class Session(QObject):
@@ -35,6 +54,7 @@ class Session(QObject):
     run_leaving = Signal()  # the last moment to finish an edit of this run
     run_changed = Signal()  # and so `view`
     view_updated = Signal()  # the same run, with new names or clusters
+    annotated = Signal()  # the former
     inferred_changed = Signal()
     evaluation_changed = Signal()
     exported = Signal(Path)
@@ -42,7 +62,7 @@ class Session(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.runner = JobRunner(self)
+        self.runner, self.links = JobRunner(self), Links(self)
         self._study: Study | None = None
         self._view: View | None = None
         self.inputs: Inputs | None = None  # unknown for a project that was opened from its file
@@ -120,7 +140,7 @@ class Session(QObject):
             self.read(inputs, recipe, instead_of=path)
 
     def add(self, paths: Sequence[Path]) -> None:
-        if self.runner.jobs.keys() & {"recipe", "add", "save"}:
+        if self.runner.jobs.keys() & {"recipe", "add", "save", "edit"}:
             self.noted.emit(_("The project is being saved. Add the files again in a moment."))
             return
 
@@ -136,7 +156,10 @@ class Session(QObject):
         self.runner.start("add", partial(load.add_documents, self.study, Inputs(paths, options)), done, saves=True)
 
     def edit_recipe(self, **changes: object) -> None:
-        self.recipe = self.recipe.changed(**changes)
+        self.use_recipe(self.recipe.changed(**changes))
+
+    def use_recipe(self, recipe: Recipe) -> None:
+        self.recipe = recipe
         self.runner.start("recipe", partial(load.change_recipe, self.study, self.recipe), self._show_change, saves=True)
         self.recipe_changed.emit()
 
@@ -149,18 +172,46 @@ class Session(QObject):
         self._start_training(partial(train.continue_run, self.study, self.continued))
 
     def select_run(self, number: int) -> None:
+        """Going back to a run that was undone takes it up again."""
         project = self.study.project
-        self.runner.start("run", lambda: project.run(number).computed(), self._show_run)
+        if self.study.runs[number - 1].undone and not self.runner.is_saving():
+            self.start_run("edit", partial(set_undone, self.study, number, False))
+        else:
+            self.runner.start("run", lambda: project.run(number).computed(), self._show_run)
 
-    def rename_topic(self, index: int, name: str) -> None:
-        run, topics = self.view.trained, list(self.view.trained.topics)
-        topics[index] = topic = replace(topics[index], name=name)
-        self.runner.start(
-            "rename", partial(self.study.project.rename_topic, run.number, topic.number, name), saves=True
-        )
-        self._update_view(replace(self.view, run=run.with_topics(tuple(topics))))
+    def start_run(
+        self, lane: str, steps: Callable[[], Steps[tuple[Study, Run]]], then: Callable[[], object] = tuple
+    ) -> None:
+        """Work that ends in a run to show, and may change the recipe on the way."""
+        before = self.study
+
+        def work() -> Steps[tuple[Study, Run, list[RunEntry]]]:
+            study, run = yield from steps()
+            return study, run.computed(), study.project.runs()
+
+        def done(found: tuple[Study, Run, list[RunEntry]]) -> None:
+            study, run, runs = found
+            self._update_study(replace(self.study if study is before else study, runs=tuple(runs)))
+            self._settle_recipe()
+            self._show_run(run)
+            then()
+
+        self.runner.start(lane, work, done, saves=True)
+
+    def annotate(self, topics: tuple[Topic, ...]) -> None:
+        run = self.view.trained
+        self.runner.start("annotate", partial(self.study.project.annotate, run.number, topics), saves=True)
         if inferred := self.inferred:
-            self.inferred = replace(inferred, run=inferred.trained.with_topics(tuple(topics)))
+            self.inferred = replace(inferred, run=inferred.trained.with_topics(topics))
+        self._update_view(replace(self.view, run=run.with_topics(topics)))
+        self.annotated.emit()
+
+    def take_over(self, other: "Session") -> None:
+        """From the window that this one replaces."""
+        if other.is_open:
+            self._show_study(other.study, other.run, other.evaluation, other.inputs)
+            self._show_inferred(other.inferred)
+            other._study = other._view = other.inferred = None
 
     def recluster(self, count: int) -> None:
         work = partial(analyse.recluster, self.study, self.view.trained, count)
@@ -223,23 +274,19 @@ class Session(QObject):
             self.recipe_changed.emit()
 
     def _start_training(self, steps: Callable[[], Steps[Run]]) -> None:
-        def work() -> Steps[Run]:
-            return (yield from steps()).computed()
+        study = self.study
 
-        def done(run: Run) -> None:
-            entry = RunEntry(run.number, run.parent, run.settings, run.fit.iterations, run.fit.ending)
-            self._update_study(replace(self.study, runs=(*self.study.runs, entry)))
-            self._show_run(run)
+        def work() -> Steps[tuple[Study, Run]]:
+            return study, (yield from steps())
 
-        self.runner.start("train", work, done, saves=True)
+        self.start_run("train", work)
 
     def _show_study(
         self, study: Study, run: Run | None, evaluation: Evaluation | None, inputs: Inputs | None = None
     ) -> None:
         self.run_leaving.emit()
-        self.runner.cancel(
-            "train", "run", "recipe", "add", "save", "evaluate"
-        )  # a training ends in its own project's file
+        # A training ends in its own project's file.
+        self.runner.cancel("train", "edit", "recipe", "add", "save", "evaluate")
         library.remember(study.project.path)
         self.inputs, self._view = inputs, study.view(run)
         self._update_study(study)
@@ -257,7 +304,7 @@ class Session(QObject):
 
     def _show_run(self, run: Run | None) -> None:
         self.run_leaving.emit()
-        self.runner.cancel("clusters", "infer")
+        self.runner.cancel(*(lane for lane in self.runner.jobs if lane.split()[0] in OF_ONE_RUN))
         self._view = self.study.view(run)
         self.run_changed.emit()
         self._show_inferred(None)
@@ -283,5 +330,6 @@ class Session(QObject):
 def _reopen(path: Path) -> Steps[tuple[Study, Run | None, Evaluation | None]]:
     yield Stage(_("Opening the project"))
     study = load.open_study(path)
-    run = study.project.run(study.runs[-1].number).computed() if study.runs else None
+    kept = [run.number for run in study.runs if not run.undone]
+    run = study.project.run(kept[-1]).computed() if kept else None
     return study, run, study.project.evaluation()

@@ -30,7 +30,7 @@ class StatusBar(QFrame):
         layout = row((self.summary, 1), self.activity, self.bar, self.pause, self.stop, self.cancel)
         layout.setContentsMargins(16, 0, 16, 0)
         self.setLayout(layout)
-        self.setFixedHeight(44)
+        self.setFixedHeight(38)
         session.study_changed.connect(self._show_size)
         session.runner.changed.connect(self._refresh)
         self._refresh()

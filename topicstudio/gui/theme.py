@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from topicstudio.gui import library
 from topicstudio.messages import RESOURCES
 
 
@@ -37,9 +38,11 @@ def colours() -> Colours:
     return DARK if QApplication.palette().window().color() == QColor(DARK.page) else LIGHT
 
 
-def apply_theme(application: QApplication, dark: bool | None = None) -> None:
-    if dark is None:
-        dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+def follow_scheme() -> None:
+    """The user's choice, or else the system's."""
+    application, chosen = QApplication.instance(), library.preference("appearance")
+    assert isinstance(application, QApplication)
+    dark = chosen == "dark" if chosen else application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     scheme, role = DARK if dark else LIGHT, QPalette.ColorRole
     palette = QPalette(QColor(scheme.card), QColor(scheme.page))
     for colour, roles in (

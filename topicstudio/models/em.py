@@ -1,5 +1,6 @@
 """What the EM models share: their start, their loop and when it ends."""
 
+from dataclasses import replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -29,6 +30,7 @@ class Method(Protocol):
 def iterate(method: Method, settings: Settings, earlier: Fit | None) -> Training:
     """Go on from `earlier`, if given: a stopped run ends as if it had never stopped, and a finished one runs longer."""
     trace, end = (earlier.trace, earlier.state["end"]) if earlier else (Trace(method.baseline), settings.iterations)
+    trace = replace(trace, baseline=method.baseline)  # an edit may have changed the words
     if earlier and earlier.ending != "stopped":
         end = earlier.iterations + EXTRA
     rows = np.arange(len(method.word_topic), dtype=np.uint32)

@@ -1,6 +1,6 @@
 """LDA by collapsed Gibbs sampling (Griffiths and Steyvers 2004)."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from topicstudio.models import unigram
 from topicstudio.models.chain import Chain
 from topicstudio.models.fit import LIVE_WORDS, Fit, Settings, Snapshot, Trace, Training, smoothed
 from topicstudio.models.inference import fold_in
+from topicstudio.models.kernels.drawing import draw_topics
 from topicstudio.models.priors import learn_alpha, learn_beta
 from topicstudio.models.schedule import Schedule
 from topicstudio.text.corpus import Passages
@@ -53,8 +54,11 @@ class _Run:
     def __init__(self, passages: Passages, settings: Settings, team: Team, earlier: Fit | None) -> None:
         self.passages, self.settings = passages, settings
         state = earlier.state if earlier else _first_state(passages, settings)
+        if earlier and "warm" in state:
+            state = _warm_state(passages, settings, earlier)
         self.iteration = earlier.iterations if earlier else 0
-        self.trace = earlier.trace if earlier else Trace(unigram.log_likelihood(np.bincount(passages.words)))
+        baseline = unigram.log_likelihood(np.bincount(passages.words))
+        self.trace = replace(earlier.trace, baseline=baseline) if earlier else Trace(baseline)
         self.schedule = Schedule(**state["schedule"])
         if self.iteration == self.schedule.end:
             self.schedule = self.schedule.extended()
@@ -126,6 +130,11 @@ def _first_state(passages: Passages, settings: Settings) -> dict[str, Any]:
     return _state(
         assignments.astype(np.uint16), alpha, float(settings.beta or DEFAULT_BETA), Schedule.plan(settings.iterations)
     )
+
+
+def _warm_state(passages: Passages, settings: Settings, fit: Fit) -> dict[str, Any]:
+    assignments = draw_topics(passages, fit.passage_topic, fit.topic_word, settings.seed)
+    return _state(assignments, fit.alpha, fit.beta, Schedule.warm(fit.iterations, fit.state["end"]))
 
 
 def _state(assignments: np.ndarray, alpha: np.ndarray, beta: float, schedule: Schedule) -> dict[str, Any]:

@@ -68,6 +68,9 @@ class _Labeled(Variational):
         label_sets, kinds = np.unique(labels, axis=0, return_inverse=True)
         self._classes = np.repeat(np.arange(labels.shape[1]), settings.topics)
         fixed = replace(settings, alpha=DEFAULT_ALPHA, beta=DEFAULT_BETA, optimise_priors=False)
+        if earlier and "warm" in earlier.state:
+            alpha, shares = np.full(len(self._classes), DEFAULT_ALPHA), earlier.passage_topic[self._labelled]
+            earlier = replace(earlier, passage_topic=shares, alpha=alpha, beta=DEFAULT_BETA)
         super().__init__(Counts(counts, team), fixed, earlier, label_sets[:, self._classes], kinds)
 
     def fit(self, trace: Trace, ending: str, state: dict[str, Any]) -> Fit:

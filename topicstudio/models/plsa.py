@@ -35,9 +35,8 @@ class Plsa:
         self.by_word = self.by_passage.transposed()
         self.baseline = unigram.log_likelihood(self.by_word.totals)
         if earlier:
-            self.passage_topic, self.word_topic = (
-                padded(earlier.state[name]) for name in ("passage_topic", "word_topic")
-            )
+            own = {"passage_topic": earlier.passage_topic, "word_topic": earlier.topic_word.T} | earlier.state
+            self.passage_topic, self.word_topic = padded(own["passage_topic"]), padded(own["word_topic"])
         else:
             self.passage_topic = padded(np.broadcast_to(1 / self.topics, (len(passages), self.topics)))
             self.word_topic = random_start(self.by_word.totals, self.topics, settings.seed)

@@ -34,6 +34,10 @@ class Schedule:
             iterations * 2 // 5, min(max(iterations // 20, 1), 10), max(iterations // 4, 1), iterations, "completed"
         )
 
+    @classmethod
+    def warm(cls, start: int, end: int) -> Self:
+        return cls(0, 10, max((end - start) // 2, 1), end, "completed")
+
     def extended(self) -> Self:
         return replace(self, check_every=10, averaging=AVERAGING, end=self.end + EXTRA, ending="completed")
 

@@ -47,7 +47,9 @@ class Variational:
         self.allowed, self.kinds, self.topics = allowed, kinds, allowed.shape[1]
         alpha, beta = settings.alpha or DEFAULT_ALPHA, settings.beta or DEFAULT_BETA
         self.baseline = unigram.log_evidence(self.by_word.totals, beta)
-        if earlier:
+        if earlier and "warm" in earlier.state:
+            self._start_from(earlier)
+        elif earlier:
             self.alpha, self.beta = earlier.state["alpha"], earlier.state["beta"]
             self.gamma, self.word_topic = padded(earlier.state["gamma"]), padded(earlier.state["lambda"])
         else:
@@ -61,6 +63,13 @@ class Variational:
             padded_zeros(*self.gamma.shape),
             padded_zeros(*self.word_topic.shape),
         )
+
+    def _start_from(self, fit: Fit) -> None:
+        """Deals each passage's length and each word's count among the topics, as the fit would."""
+        self.alpha, self.beta = fit.alpha, fit.beta
+        lengths, counts = (part.totals.astype(np.float32)[:, None] for part in (self.by_passage, self.by_word))
+        self.gamma = padded(self.allowed[self.kinds] * (fit.alpha.astype(np.float32) + fit.passage_topic * lengths))
+        self.word_topic = padded(smoothed(fit.topic_word.T * (fit.shares + 1e-12), 0) * counts + np.float32(fit.beta))
 
     def step(self, iteration: int) -> float:
         word_logs, bound = self._weigh_words()

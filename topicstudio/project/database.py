@@ -9,7 +9,7 @@ from topicstudio.messages import InputError, _
 
 SUFFIX = ".topics"
 APPLICATION_ID = 0x546F7053  # "TopS"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which only adds kinds of record to 1, so a file of either is read alike
 SCHEMA = f"""
 PRAGMA page_size = 16384;
 PRAGMA application_id = {APPLICATION_ID};
@@ -53,6 +53,8 @@ def transaction(path: Path, writing: bool = False) -> Iterator[sqlite3.Connectio
             raise _not_a_project(path)
         if connection.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
             raise InputError(_("{name} was saved by a newer Topic Studio. Update to open it.", name=path.name))
+        if writing:
+            connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         yield connection
 
 

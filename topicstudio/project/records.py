@@ -41,7 +41,20 @@ def read_record(connection: sqlite3.Connection, record: int) -> dict[str, Any]:
     return fields
 
 
-def delete_records(connection: sqlite3.Connection, kind: str) -> None:
+def read_latest(connection: sqlite3.Connection, kind: str) -> dict[str, Any]:
+    """Empty if there is no record of this kind."""
+    (record,) = connection.execute("SELECT max(id) FROM records WHERE kind = ?", (kind,)).fetchone()
+    return read_record(connection, record) if record else {}
+
+
+def replace_record(connection: sqlite3.Connection, kind: str, fields: dict[str, Any]) -> None:
+    """With no fields, there is no record afterwards."""
+    _delete_records(connection, kind)
+    if fields:
+        write_record(connection, kind, fields)
+
+
+def _delete_records(connection: sqlite3.Connection, kind: str) -> None:
     connection.execute("DELETE FROM chunks WHERE record IN (SELECT id FROM records WHERE kind = ?)", (kind,))
     connection.execute("DELETE FROM records WHERE kind = ?", (kind,))
 

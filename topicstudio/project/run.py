@@ -10,6 +10,7 @@ from topicstudio.analysis.labels import class_shares
 from topicstudio.analysis.palette import topic_colour
 from topicstudio.analysis.topics import top_words
 from topicstudio.models.fit import Fit, Settings
+from topicstudio.project.edits import Edit
 from topicstudio.text.corpus import Corpus
 
 
@@ -19,6 +20,7 @@ class Topic:
     name: str
     note: str = ""
     class_name: str = ""  # in a labelled model
+    hidden: bool = False
 
     @property
     def colour(self) -> str:
@@ -42,6 +44,8 @@ class RunEntry:
     settings: Settings
     iterations: int
     ending: str
+    edit: Edit | None = None  # which made it from its parent
+    undone: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,16 @@ class Run:
     fit: Fit
     order: np.ndarray
     topics: tuple[Topic, ...]
+    edit: Edit | None = None
+
+    @property
+    def entry(self) -> RunEntry:
+        return RunEntry(self.number, self.parent, self.settings, self.fit.iterations, self.fit.ending, self.edit)
+
+    @property
+    def shown(self) -> np.ndarray:
+        """The indices of the topics that are not hidden."""
+        return np.flatnonzero([not topic.hidden for topic in self.topics])
 
     @cached_property
     def document_topics(self) -> np.ndarray:
@@ -79,7 +93,7 @@ class Run:
         return self
 
     def with_topics(self, topics: tuple[Topic, ...]) -> "Run":
-        """Renamed, with the numbers that are already computed."""
+        """Annotated anew, with the numbers that are already computed."""
         renamed = replace(self, topics=topics)
         vars(renamed)["document_topics"] = self.document_topics
         return renamed

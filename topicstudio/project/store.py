@@ -14,11 +14,17 @@ from topicstudio.corpus.documents import Collection, Columns, Document, Source
 from topicstudio.corpus.ledger import Reason
 from topicstudio.files import replacing
 from topicstudio.messages import InputError, _
-from topicstudio.models.fit import Settings
 from topicstudio.project import database
-from topicstudio.project.records import delete_records, fields_of, from_json, read_record, to_json, write_record
+from topicstudio.project.records import fields_of, from_json, read_latest, replace_record, to_json
 from topicstudio.project.run import Run, RunEntry, Topic
-from topicstudio.project.run_records import read_run, read_topics, write_run
+from topicstudio.project.run_records import (
+    read_entries,
+    read_recipe,
+    read_run,
+    read_topics,
+    write_annotations,
+    write_run,
+)
 from topicstudio.text.recipe import Recipe
 from topicstudio.text.tokens import Tokens
 
@@ -33,7 +39,7 @@ def fingerprint(collection: Collection) -> str:
 
 @dataclass(frozen=True)
 class Project:
-    """Each method is one transaction. Documents are only ever added, and runs change only in their topics' names."""
+    """Each method is one transaction. Documents are only ever added, and runs change only in their annotations."""
 
     path: Path
 
@@ -101,13 +107,11 @@ class Project:
 
     def _latest(self, kind: str) -> dict[str, Any]:
         with database.transaction(self.path) as connection:
-            (record,) = connection.execute("SELECT max(id) FROM records WHERE kind = ?", (kind,)).fetchone()
-            return read_record(connection, record) if record else {}
+            return read_latest(connection, kind)
 
-    def _replace(self, kind: str, value: Any) -> None:
+    def _replace(self, kind: str, fields: dict[str, Any]) -> None:
         with database.transaction(self.path, writing=True) as connection:
-            delete_records(connection, kind)
-            write_record(connection, kind, fields_of(value))
+            replace_record(connection, kind, fields)
 
     def tokens(self) -> Tokens:
         return Tokens(**self._latest("tokens"))
@@ -117,14 +121,14 @@ class Project:
         return Clustering(**found) if found else None
 
     def set_clustering(self, run: int, clustering: Clustering) -> None:
-        self._replace(f"clustering {run}", clustering)
+        self._replace(f"clustering {run}", fields_of(clustering))
 
     def evaluation(self) -> Evaluation | None:
         found = self._latest("evaluation")
         return Evaluation(**found) if found else None
 
     def set_evaluation(self, evaluation: Evaluation) -> None:
-        self._replace("evaluation", evaluation)
+        self._replace("evaluation", fields_of(evaluation))
 
     def recipe(self) -> Recipe:
         """The one for the next run."""
@@ -136,11 +140,15 @@ class Project:
             _write_recipe(connection, recipe, tokens)
 
     def runs(self) -> list[RunEntry]:
-        rows = self._select("SELECT number, parent, settings, iterations, ending FROM runs ORDER BY number")
-        return [
-            RunEntry(number, parent, Settings(**json.loads(settings)), *rest)
-            for number, parent, settings, *rest in rows
-        ]
+        with database.transaction(self.path) as connection:
+            return read_entries(connection)
+
+    def run_recipe(self, run: int) -> Recipe:
+        with database.transaction(self.path) as connection:
+            return read_recipe(connection, run)
+
+    def set_undone(self, run: int, undone: bool) -> None:
+        self._replace(f"undone {run}", {"undone": True} if undone else {})
 
     def add_run(self, run: Run) -> Run:
         """Returns the run under the number that it was given."""
@@ -148,7 +156,7 @@ class Project:
             return replace(run, number=write_run(connection, run))
 
     def run(self, number: int) -> Run:
-        last = len(self.runs())
+        last = self._select("SELECT count(*) FROM runs")[0][0]
         if not 1 <= number <= last:
             raise InputError(
                 _("{name} has no run {number}; its last run is {last}.", name=self.path.name, number=number, last=last)
@@ -160,9 +168,10 @@ class Project:
         with database.transaction(self.path) as connection:
             return read_topics(connection, run)
 
-    def rename_topic(self, run: int, topic: int, name: str) -> None:
+    def annotate(self, run: int, topics: tuple[Topic, ...]) -> None:
+        """Saves their names and notes, and which are hidden."""
         with database.transaction(self.path, writing=True) as connection:
-            connection.execute("UPDATE topics SET name = ? WHERE run = ? AND number = ?", (name, run, topic))
+            write_annotations(connection, run, topics)
 
 
 def _document_row(document: Document) -> tuple:
@@ -182,5 +191,4 @@ def _write_contents(connection: sqlite3.Connection, collection: Collection, toke
 def _write_recipe(connection: sqlite3.Connection, recipe: Recipe, tokens: Tokens | None) -> None:
     connection.execute("UPDATE collection SET recipe = ?", (to_json(asdict(recipe)),))
     if tokens:
-        delete_records(connection, "tokens")
-        write_record(connection, "tokens", fields_of(tokens))
+        replace_record(connection, "tokens", fields_of(tokens))

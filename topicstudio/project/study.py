@@ -3,12 +3,14 @@
 import hashlib
 from dataclasses import dataclass
 
+import numpy as np
+
 from topicstudio.analysis.labels import Labels
 from topicstudio.corpus.documents import Document, Source
 from topicstudio.project.run import Run, RunEntry
 from topicstudio.project.store import Project
 from topicstudio.project.view import View
-from topicstudio.text.corpus import Corpus
+from topicstudio.text.corpus import Corpus, build_corpus
 from topicstudio.text.tokens import Tokens
 
 
@@ -25,15 +27,31 @@ class Study:
     def view(self, run: Run | None = None) -> View:
         """A run does not see the documents that were added after it."""
         corpus = (run or self).corpus
-        return View(self.documents[: len(corpus.document_tokens)], self.project.text, corpus, run)
+        documents = self.documents[: len(corpus.document_tokens)]
+        return View(documents, self.project.text, self.tokens, self.corpus.recipe.splitting, corpus, run)
+
+    def corpus_of(self, documents: int) -> Corpus:
+        """Of the first so many."""
+        if documents == len(self.documents):
+            return self.corpus
+        return build_corpus(self.tokens.of(np.arange(documents)), self.corpus.recipe)
+
+    def lineage(self, run: int) -> list[RunEntry]:
+        """From the run that started afresh to this one."""
+        runs = self.runs if run <= len(self.runs) else self.project.runs()
+        line = [runs[run - 1]]
+        while parent := line[0].parent:
+            line.insert(0, runs[parent - 1])
+        return line
 
     def basis(self) -> str:
         """Changes with the recipe, and whenever files or metadata are added."""
         return hashlib.sha256(repr((len(self.documents), len(self.sources), self.corpus.recipe)).encode()).hexdigest()
 
     def latest_run(self) -> int | None:
-        """The last one that finished, or else the last one."""
-        finished = [run for run in self.runs if run.ending != "stopped"] or self.runs
+        """The last one that finished, or else the last one; but none that was undone."""
+        kept = [run for run in self.runs if not run.undone]
+        finished = [run for run in kept if run.ending != "stopped"] or kept
         return finished[-1].number if finished else None
 
 

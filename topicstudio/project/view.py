@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from topicstudio.corpus.documents import Document
 from topicstudio.corpus.ledger import Reason
 from topicstudio.project.run import Run
 from topicstudio.text.corpus import Corpus
+from topicstudio.text.recipe import Splitting
+from topicstudio.text.tokens import Tokens
 
 REMEMBERED_TEXTS = 64  # the same few long documents come up for topic after topic
 
@@ -20,11 +23,14 @@ REMEMBERED_TEXTS = 64  # the same few long documents come up for topic after top
 class View:
     documents: list[Document]
     text: Callable[[int], str]
+    tokens: Tokens  # for searching, and perhaps of further documents
+    splitting: Splitting  # by which those were made
     corpus: Corpus
     run: Run | None = None  # over `corpus`
     clustering: Clustering | None = None
     unknown_shares: np.ndarray | None = None  # of new documents' words
     _marked: dict[int, tuple[str, Marks]] = field(default_factory=dict, repr=False, compare=False)
+    answers: dict[tuple, Any] = field(default_factory=dict, repr=False, compare=False)  # see `queries`
 
     @property
     def trained(self) -> Run:

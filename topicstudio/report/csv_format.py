@@ -1,6 +1,7 @@
 """Tables as CSV files that Excel opens correctly."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -18,6 +19,15 @@ def write_csv(table: Table, path: Path) -> None:
         writer = csv.writer(file)
         writer.writerow(_cells(table.columns))
         writer.writerows(map(_cells, table.rows))
+
+
+def as_tab_separated(rows: Iterable[Iterable[Cell]]) -> str:
+    """For the clipboard."""
+    text = io.StringIO()
+    writer = csv.writer(text, "excel-tab", lineterminator="\n")
+    for row in rows:
+        writer.writerow(_cells(row))
+    return text.getvalue().removesuffix("\n")
 
 
 def _cells(row: Iterable[Cell]) -> Iterator[object]:

@@ -35,7 +35,12 @@ def describe_run(run: RunEntry) -> str:
         topics=settings.topics,
         seed=settings.seed,
     )
-    name = _("{name}, from run {parent}", name=name, parent=run.parent) if run.parent else name
+    if run.edit:
+        name = _("Run {run}: from run {parent}, {edit}", run=run.number, parent=run.parent, edit=run.edit)
+    elif run.parent:
+        name = _("{name}, from run {parent}", name=name, parent=run.parent)
+    if run.undone:
+        return _("{name} (undone)", name=name)
     return _("{name} (stopped)", name=name) if run.ending == "stopped" else name
 
 

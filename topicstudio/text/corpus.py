@@ -38,6 +38,14 @@ class Passages:
         )
         return sparse.csr_array(rows, (len(self), self.n_words))
 
+    def some(self, rows: np.ndarray) -> "Passages":
+        """These passages, given in ascending order, without labels or weights."""
+        chosen = np.zeros(len(self), np.bool_)
+        chosen[rows] = True
+        return Passages(
+            self.words[np.repeat(chosen, self.lengths)], np.r_[0, self.lengths[rows].cumsum()], self.n_words
+        )
+
     def __len__(self) -> int:
         return len(self.starts) - 1
 

@@ -63,6 +63,19 @@ def suggest_phrases(
     return list(found.values())
 
 
+def phrases_with(tokens: Tokens, sieve: Sieve, word: str, count: int) -> list[str]:
+    """The word with the content words that stand beside it most often."""
+    if word not in tokens.words:
+        return []
+    places, found = np.flatnonzero(tokens.ids[1:-1] == tokens.words.index(word)) + 1, Counter[str]()
+    for side in (-1, 1):
+        for other, times in Counter(tokens.ids[places[:: len(places) // 20_000 + 1] + side].tolist()).most_common(MOST):
+            pair = [word, tokens.words[other]][::side]
+            if not sieve.objection(tokens.words[other]):
+                found[("" if all(map(chinese.has_chinese, pair)) else " ").join(pair)] = times
+    return [phrase for phrase, _times in found.most_common(count)]
+
+
 def _keywords(documents: Sequence[Document], recipe: Recipe) -> Iterator[list[str]]:
     """Those that are now cut into several words, most used first."""
     cells = (cell for document in documents for name, cell in document.metadata.items() if _KEYWORDS.search(name))

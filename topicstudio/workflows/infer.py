@@ -36,9 +36,8 @@ def infer_documents(run: Run, collection: Collection, threads: int | None = None
     corpus = apply_corpus(run.corpus, tokens)
     shares = infer(run.settings.model, run.fit, corpus.passages.counts(), threads)
     applied = replace(run, corpus=corpus, fit=replace(run.fit, passage_topic=shares)).computed()
-    return View(
-        collection.documents, collection.texts.__getitem__, corpus, applied, None, unknown_shares(corpus, tokens)
-    )
+    text, splitting = collection.texts.__getitem__, corpus.recipe.splitting
+    return View(collection.documents, text, tokens, splitting, corpus, applied, None, unknown_shares(corpus, tokens))
 
 
 def write_documents(view: View, target: Path) -> Steps[Path]:

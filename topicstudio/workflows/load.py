@@ -114,16 +114,26 @@ def add_documents(study: Study, inputs: Inputs) -> Steps[Study]:
     )
 
 
-def change_recipe(study: Study, recipe: Recipe) -> Steps[Study]:
-    """The texts are tokenised again only if they are to be split differently."""
+def under_recipe(study: Study, recipe: Recipe, threads: int | None = None) -> Steps[Study]:
+    """Nothing is saved. The texts are tokenised again only if they are to be split differently."""
     recipe = _with_synonyms_whole(recipe)
+    if recipe == study.corpus.recipe:
+        return study
     same = recipe.splitting == study.corpus.recipe.splitting
-    tokens = study.tokens if same else (yield from tokenise(study.project.texts(), recipe.splitting))
+    tokens = study.tokens if same else (yield from tokenise(study.project.texts(), recipe.splitting, threads))
     yield Stage(_("Filtering words"))
-    corpus = build_corpus(tokens, recipe)
+    return replace(study, tokens=tokens, corpus=build_corpus(tokens, recipe))
+
+
+def adopt_recipe(study: Study) -> Study:
+    recipe = study.corpus.recipe
     # A change that this one superseded may have saved other tokens.
-    study.project.set_recipe(recipe, None if recipe.splitting == study.project.recipe().splitting else tokens)
-    return replace(study, tokens=tokens, corpus=corpus)
+    study.project.set_recipe(recipe, None if recipe.splitting == study.project.recipe().splitting else study.tokens)
+    return study
+
+
+def change_recipe(study: Study, recipe: Recipe) -> Steps[Study]:
+    return adopt_recipe((yield from under_recipe(study, recipe)))
 
 
 def read_list(path: Path) -> str:

@@ -59,7 +59,8 @@ def continue_run(study: Study, parent: Run, threads: int | None = None) -> Steps
         else topic
         for index, topic in enumerate(study.project.topics(parent.number))  # they may have been renamed meanwhile
     )
-    return study.project.add_run(replace(parent, parent=parent.number, version=__version__, fit=fit, topics=topics))
+    child = replace(parent, parent=parent.number, version=__version__, fit=fit, topics=topics, edit=None)
+    return study.project.add_run(child)
 
 
 def study_for_training(

@@ -26,7 +26,7 @@ from topicstudio.gui.widgets.basics import (
 from topicstudio.gui.widgets.cells import RIGHT, draw_bar
 from topicstudio.gui.widgets.confusion import ConfusionMatrix
 from topicstudio.gui.widgets.mix import Mix
-from topicstudio.gui.widgets.prose import Reader
+from topicstudio.gui.widgets.reader import Reader
 from topicstudio.gui.widgets.table import Column, Table
 from topicstudio.messages import _
 from topicstudio.models.catalogue import TOPICS_PER_CLASS

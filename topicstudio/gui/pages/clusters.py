@@ -1,7 +1,7 @@
 """Which documents belong together?"""
 
 import numpy as np
-from PySide6.QtCore import QRect, Signal
+from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStackedWidget
 
@@ -17,24 +17,25 @@ from topicstudio.report.methods import describe_clustering
 
 
 class ClustersPage(QStackedWidget):
-    document_opened = Signal(int)
-    topic_opened = Signal(int)
-
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self.number = NumberBox(1, MOST_CLUSTERS, _("How many groups to sort the documents into."))
         self.cluster = button(_("Group again"), lambda: session.recluster(self.number.value()), "primary")
         self.summary, self.title = label(role="soft", wrap=True), label(role="title")
-        self.list, self.mix, self.typical = Table(_("Clusters")), Mix(_("Main topics")), Table(_("Typical documents"))
+        self.list, self.mix, self.typical = (
+            Table(_("Clusters")),
+            Mix(_("Main topics")),
+            Table(_("Typical documents"), links=True),
+        )
         controls = card(row(label(_("Number of clusters")), self.number, self.cluster, (self.summary, 1)))
         detail = card(self.title, self.mix, (self.typical, 1))
         self.addWidget(needs(_("Train a model first. Documents are then grouped by their topics.")))
         self.addWidget(panel(column(controls, (row((card(self.list), 1), (detail, 1), spacing=12), 1), spacing=12)))
         self.number.entered.connect(self.cluster.click)
         self.list.selected.connect(self._show_cluster)
-        self.mix.opened.connect(self.topic_opened)
-        self.typical.opened.connect(self.document_opened)
+        self.mix.opened.connect(session.links.topic)
+        self.typical.opened.connect(lambda document: session.links.document.emit(document, 0))
         refresh = WhenShown(self, self._show_clusters)
         session.run_changed.connect(refresh.request)
         session.view_updated.connect(refresh.request)

@@ -1,13 +1,26 @@
 """What is this document about? Its mix of topics and its whole text."""
 
+from topicstudio.gui.browser import Browser
 from topicstudio.gui.session import Session
-from topicstudio.gui.widgets.browser import Browser
 from topicstudio.gui.widgets.when_shown import WhenShown
 
 
 class DocumentsPage(Browser):
     def __init__(self, session: Session) -> None:
-        super().__init__(session.runner)
-        refresh = WhenShown(self, lambda: self.show_view(session.view))
+        super().__init__(session.runner, session.links)
+        self._session = session
+        refresh = WhenShown(self, self._show_run)
         session.run_changed.connect(refresh.request)
         session.view_updated.connect(lambda: None if refresh.due else self.update_view(session.view))
+
+    def _show_run(self) -> None:
+        """A fix that is made while reading leaves the reader on the same document."""
+        view, document = self._session.view, self.reading.document
+        stays = (
+            document is not None
+            and document < len(view.documents)
+            and view.documents[document] is self._view.documents[document]
+        )
+        self.show_view(view)
+        if stays and document is not None:
+            self.open(document)

@@ -2,10 +2,11 @@
 
 from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
 
+from topicstudio.gui.browser import Browser
 from topicstudio.gui.dialogs import FileChooser
+from topicstudio.gui.links import Links
 from topicstudio.gui.session import Session
 from topicstudio.gui.widgets.basics import STRETCH, Line, button, card, column, needs, panel, row
-from topicstudio.gui.widgets.browser import Browser
 from topicstudio.messages import _
 from topicstudio.report.methods import describe_new_documents
 
@@ -18,11 +19,15 @@ class NewTextsPage(QStackedWidget):
             tabChangesFocus=True, placeholderText=_("Paste a text here, or drop files on the window.")
         )
         self.text.setAccessibleName(_("Pasted text"))
-        self.text.setFixedHeight(76)
+        self.text.setFixedHeight(52)
         self.find_topics = button(_("Find topics"), lambda: session.infer_text(self.text.toPlainText()), "primary")
         self.find_topics.setEnabled(False)
         self.save, self.summary = button(_("Save as CSV…"), chooser.export_new_documents), Line("soft")
-        self.browser = Browser(session.runner)
+        links = Links(self)  # its documents are not the project's
+        for name in ("topic", "word"):
+            getattr(links, name).connect(getattr(session.links, name))
+        self.browser = Browser(session.runner, links)
+        links.document.connect(self.browser.open)
         files = (button(_("Open files…"), chooser.infer_files), button(_("Open a folder…"), chooser.infer_folder))
         entry = card(self.text, row(self.find_topics, *files, (self.summary, 1), self.save))
         self.addWidget(needs(_("Train a model first. It can then find the topics of texts that it has never seen.")))

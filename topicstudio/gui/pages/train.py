@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from topicstudio.gui.session import Session
 from topicstudio.gui.widgets.basics import STRETCH, Line, button, card, column, label, panel, row
 from topicstudio.gui.widgets.cells import draw_chip, draw_text
-from topicstudio.gui.widgets.plot import TracePlot
+from topicstudio.gui.widgets.chart import ChartView
 from topicstudio.gui.widgets.settings_form import SettingsForm
 from topicstudio.gui.widgets.table import Column, Table
 from topicstudio.messages import InputError, _, ngettext
 from topicstudio.models.catalogue import MODELS, default_topics
 from topicstudio.models.fit import LIVE_WORDS, Snapshot
+from topicstudio.report.figures import convergence
 from topicstudio.report.methods import describe_ending, describe_reading, describe_size, describe_unsegmented
 
 CLASS_WIDTH = 130
@@ -22,7 +23,6 @@ CLASS_WIDTH = 130
 
 class TrainPage(QWidget):
     started = Signal()
-    topic_opened = Signal(int)
     ledger_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -37,12 +37,16 @@ class TrainPage(QWidget):
             _("Finish a stopped run, or train a finished one further. Topics keep their numbers.")
         )
         self.form = SettingsForm(self.train, self.continue_)
-        self.plot, self.topics, self.outcome = TracePlot(), Table(_("Top words"), header=False), Line("caption")
-        self.read = button(_("Read the topics"), lambda: self.topic_opened.emit(0), "link")
-        self._objective = label(role="heading")
+        self.plot, self.topics, self.outcome = (
+            ChartView(_("Convergence")),
+            Table(_("Top words"), header=False, links=True),
+            Line("caption"),
+        )
+        self.read = button(_("Read the topics"), lambda: session.links.topic.emit(0), "link")
+        tip = _("How well the topics explain the words. Higher is better; it levels off as the model settles.")
         self._results = panel(
             row(
-                (card(self._objective, (self.plot, 1), self.outcome), 4),
+                (card(label(_("Convergence"), "heading", tip=tip), (self.plot, 1), self.outcome), 4),
                 (card(row(label(_("Top words"), "heading"), STRETCH, self.read), (self.topics, 1)), 5),
                 spacing=12,
             )
@@ -55,7 +59,7 @@ class TrainPage(QWidget):
         self.form.model.activated.connect(self._choose_model)
         for box in (self.form.topics, self.form.iterations, self.form.seed):
             box.entered.connect(self.train.click)
-        self.topics.opened.connect(lambda topic: None if self._live else self.topic_opened.emit(topic))
+        self.topics.opened.connect(lambda topic: None if self._live else session.links.topic.emit(topic))
         session.opened.connect(self._reset_form)
         session.corpus_changed.connect(self._show_study)
         session.run_changed.connect(self._show_run)
@@ -125,7 +129,7 @@ class TrainPage(QWidget):
 
     def _follow(self) -> None:
         job = self._session.training
-        idle = not self._session.runner.jobs.keys() & {"train", "open", "recipe", "add"}
+        idle = not self._session.runner.jobs.keys() & {"train", "edit", "open", "recipe", "add"}
         self.train.setEnabled(idle)
         self.continue_.setEnabled(idle)
         snapshot = job and job.progress
@@ -133,10 +137,10 @@ class TrainPage(QWidget):
             self._show_run()
         elif isinstance(snapshot, Snapshot) and not (self._live and snapshot.trace is self._live.trace):
             earlier, self._live = self._live, snapshot
-            self.plot.show_trace(snapshot.trace, snapshot.expected_iterations)
+            self.plot.show_chart(convergence(snapshot.trace, self._model, snapshot.expected_iterations))
             self.topics.viewport().update()
             if not earlier:
-                self._show_results(self._model, len(snapshot.top_words), "")
+                self._show_results(len(snapshot.top_words), "")
 
     def _show_run(self) -> None:
         if self._session.training:
@@ -144,14 +148,13 @@ class TrainPage(QWidget):
         run, self._live = self._session.run, None
         self.continue_.setVisible(run is not None)
         if run:
-            self.plot.show_trace(run.fit.trace, run.fit.iterations)
-            self._show_results(run.settings.model, len(run.topics), describe_ending(run))
+            self.plot.show_chart(convergence(run.fit.trace, run.settings.model, run.fit.iterations))
+            self._show_results(len(run.topics), describe_ending(run))
         else:
             self.topics.show_items(0)
             self._views.setCurrentIndex(0)
 
-    def _show_results(self, model: str, topics: int, outcome: str) -> None:
-        self._objective.setText(_(MODELS[model].objective))
+    def _show_results(self, topics: int, outcome: str) -> None:
         self.topics.show_items(topics, [Column(_("Top words"), self._words, paint=self._paint_topic)])
         self.outcome.setText(outcome)
         self.read.setVisible(not self._live)

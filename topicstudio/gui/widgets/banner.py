@@ -16,8 +16,12 @@ class Banner(QFrame):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._action: Callable[[], object] = self.hide
         self.offer = button("", lambda: self._action())
-        self.setLayout(row((self.message, 1), self.offer, button(_("Dismiss"), self.hide, "quiet"), margin=8))
+        self.setLayout(row((self.message, 1), self.offer, button(_("Dismiss"), self.hide, "quiet"), margin=5))
         self.hide()
+
+    def withdraw_news(self) -> None:
+        if self.property("role") == "news":
+            self.hide()
 
     def say(self, text: str, role: str, offer: tuple[str, Callable[[], object]] | None = None) -> None:
         """`role` is "problem" or "news"."""

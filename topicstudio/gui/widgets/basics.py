@@ -11,9 +11,14 @@ from PySide6.QtWidgets import (
     QFrame,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QSizePolicy,
     QSpinBox,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+    QTabBar,
     QTabWidget,
     QWidget,
 )
@@ -24,9 +29,10 @@ STRETCH = None
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # a pair gives the part's stretch
 
 
-def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+def label(text: str = "", role: str = "", wrap: bool = False, tip: str = "") -> QLabel:
     """Always plain text, since much of it is the user's. The style sheet knows the roles."""
     result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    result.setToolTip(tip)
     result.setProperty("role", role)
     return result
 
@@ -50,7 +56,7 @@ class Line(QLabel):
 
 def plain_tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is HTML, so make it HTML that shows exactly this text."""
-    return f"<p>{html.escape(text[:1000])}</p>" if text else ""
+    return f'<p style="white-space: pre-wrap">{html.escape(text[:1000])}</p>' if text else ""
 
 
 def button(text: str, action: Callable[[], object] | None = None, role: str = "", picture: str = "") -> QPushButton:
@@ -62,6 +68,20 @@ def button(text: str, action: Callable[[], object] | None = None, role: str = ""
     if action:
         result.clicked.connect(lambda: action())
     return result
+
+
+def icon_button(name: str, picture: str, action: Callable[[], object]) -> QPushButton:
+    result = button("", action, "icon")
+    result.setIcon(icon(picture))
+    result.setAccessibleName(name)
+    result.setToolTip(name)
+    return result
+
+
+def popup_menu(parent: QWidget) -> QMenu:
+    menu = QMenu(parent)
+    menu.aboutToHide.connect(menu.deleteLater)
+    return menu
 
 
 class NumberBox(QSpinBox):
@@ -81,16 +101,37 @@ class NumberBox(QSpinBox):
             self.entered.emit()
 
 
+class _Choice(QComboBox):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt would cut a long entry off in the middle of a letter."""
+        painter, option = QStylePainter(self), QStyleOptionComboBox()
+        self.initStyleOption(option)
+        painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideRight, self.width() - 38
+        )
+        painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+
 def choice(name: str, characters: int) -> QComboBox:
     """A list whose width does not follow the user's text."""
-    box = QComboBox(minimumContentsLength=characters, maxVisibleItems=20)
+    box = _Choice(minimumContentsLength=characters, maxVisibleItems=20)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setAccessibleName(name)
     return box
 
 
-def tabs(pages: dict[str, QWidget]) -> QTabWidget:
+def tab_bar(titles: list[str]) -> QTabBar:
+    result = QTabBar(drawBase=False, expanding=False)
+    for title in titles:
+        result.addTab(title)
+    return result
+
+
+def tabs(pages: dict[str, QWidget], corner: QWidget | None = None) -> QTabWidget:
     result = QTabWidget(documentMode=True)
+    if corner:
+        result.setCornerWidget(corner)
     result.tabBar().setDrawBase(False)
     for title, page in pages.items():
         result.addTab(page, title)
@@ -126,8 +167,8 @@ def panel(layout: QLayout, role: str = "") -> QFrame:
     return frame
 
 
-def card(*parts: Part, margin: int = 14) -> QFrame:
-    return panel(column(*parts, margin=margin), "card")
+def card(*parts: Part, margin: int = 14, spacing: int = 10) -> QFrame:
+    return panel(column(*parts, margin=margin, spacing=spacing), "card")
 
 
 def _box(direction: QBoxLayout.Direction, parts: tuple[Part, ...], spacing: int, margin: int) -> QBoxLayout:

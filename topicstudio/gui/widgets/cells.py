@@ -21,12 +21,13 @@ def draw_text(
     soft: bool = False,
     bold: bool = False,
     colour: str = "",
+    elide: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
 ) -> None:
     font = painter.font()
     font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     painter.setFont(font)
     painter.setPen(QColor(colour or (colours().soft if soft else colours().ink)))
-    shown = painter.fontMetrics().elidedText(text[:400], Qt.TextElideMode.ElideRight, area.width())
+    shown = painter.fontMetrics().elidedText(text[:400], elide, area.width())
     painter.drawText(area, align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
 
 
@@ -51,11 +52,27 @@ def draw_chip(painter: QPainter, area: QRect, topic: Topic | None) -> QRect:
     return area.adjusted(int(chip.width()) + 8, 0, 0, 0)
 
 
+def draw_topic(painter: QPainter, area: QRect, topic: Topic, bold: bool = False) -> QRect:
+    """Its chip and its name. Returns the name's space."""
+    beside = draw_chip(painter, area, topic)
+    draw_text(painter, beside, topic.title, bold=bold)
+    return beside
+
+
+def draw_part(painter: QPainter, area: QRect, part: float, whole: float, colour: str) -> None:
+    """A bar in front of a paler one."""
+    for fraction, fill in ((whole, tint(colours().soft, 0.25)), (part, QColor(colour))):
+        bar = _strip(area, 10)
+        bar.setWidth(max(bar.width() * fraction, 2))
+        _fill(painter, bar, fill, 3)
+
+
 def draw_bar(painter: QPainter, area: QRect, fraction: float, colour: str, text: str) -> None:
     """A bar with its value to the right."""
     track = _strip(area.adjusted(0, 0, -painter.fontMetrics().horizontalAdvance("100.0%  "), 0), 8)
-    track.setWidth(max(track.width() * fraction, 2))
-    _fill(painter, track, QColor(colour), 3)
+    if track.width() > 12:
+        track.setWidth(max(track.width() * fraction, 2))
+        _fill(painter, track, QColor(colour), 3)
     draw_text(painter, area, text, RIGHT, soft=True)
 
 

@@ -22,6 +22,7 @@ class ConfusionMatrix(Table):
     def __init__(self) -> None:
         super().__init__(_("Confusion matrix"), scrolls_sideways=True)
         self.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
+        self.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.selectionModel().currentChanged.connect(self._announce_cell)
 
     def show_counts(self, classes: Sequence[str], rows: np.ndarray, columns: np.ndarray) -> None:
@@ -58,6 +59,7 @@ class ConfusionMatrix(Table):
                 CENTRE,
                 partial(paint, index),
                 name,
+                partial(lambda predicted, true: [str(counts[true, predicted])], index),
             )
             for index, name in enumerate(names)
         )

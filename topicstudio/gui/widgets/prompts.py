@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFileDialog,
 
 from topicstudio.gui.jobs import JobRunner
 from topicstudio.gui.widgets.basics import Part, button, column, field, label
+from topicstudio.gui.widgets.table import Column, Table
 from topicstudio.messages import _
 from topicstudio.workflows.load import Inputs, preview_encoding, read_list
 
@@ -29,11 +30,22 @@ class _Prompt(QDialog):
 
 
 class WordPrompt(_Prompt):
-    def __init__(self, parent: QWidget, title: str, explanation: str, answer: Callable[[str], object]) -> None:
-        word = QLineEdit()
-        super().__init__(parent, title, explanation, word)
-        self.word = word
+    def __init__(
+        self, parent: QWidget, title: str, explanation: str, answer: Callable[[str], object], text: str = ""
+    ) -> None:
+        word, suggestions = QLineEdit(text), Table(_("Suggestions"), 26, header=False, links=True)
+        suggestions.hide()
+        super().__init__(parent, title, explanation, word, suggestions)
+        self.word, self.suggestions = word, suggestions
         self.accepted.connect(lambda: answer(word.text().strip()) if word.text().strip() else None)
+        suggestions.selected.connect(lambda item: word.setText(self._suggested[item]))
+        suggestions.doubleClicked.connect(self.accept)
+
+    def suggest(self, words: list[str]) -> None:
+        self._suggested = words
+        self.suggestions.show_items(len(words), [Column(_("Suggestions"), words.__getitem__)])
+        self.suggestions.setFixedHeight(26 * min(len(words), 8))
+        self.suggestions.setVisible(bool(words))
 
 
 class ListPrompt(_Prompt):

@@ -2,16 +2,29 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QPainter
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QSignalBlocker,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtWidgets import QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from topicstudio.gui.theme import colours
-from topicstudio.gui.widgets.basics import plain_tooltip
+from topicstudio.gui.widgets.basics import plain_tooltip, popup_menu
 from topicstudio.gui.widgets.cells import LEFT, draw_text
+from topicstudio.messages import _
+from topicstudio.report.csv_format import as_tab_separated
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -29,6 +42,10 @@ class Column:
     align: Qt.AlignmentFlag = LEFT
     paint: Callable[[QPainter, QRect, int], object] | None = None
     tip: str = ""
+    copied: Callable[[int], Sequence[str]] | None = None  # where one painted cell holds several
+
+    def cells(self, item: int) -> Sequence[str]:
+        return self.copied(item) if self.copied else [self.text(item)]
 
 
 class _Model(QAbstractTableModel):
@@ -81,8 +98,12 @@ class _Painter(QStyledItemDelegate):
 class Table(QTableView):
     selected = Signal(int)  # an item's number
     opened = Signal(int)  # by a click, or by Enter
+    menu_wanted = Signal(QMenu, int)  # to add to an item's context menu
+    copy_wanted = Signal(object)  # work that returns the text, which may take long
 
-    def __init__(self, name: str, row_height: int = 30, header: bool = True, scrolls_sideways: bool = False) -> None:
+    def __init__(
+        self, name: str, row_height: int = 30, header: bool = True, scrolls_sideways: bool = False, links: bool = False
+    ) -> None:
         super().__init__(showGrid=False)
         self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
@@ -90,7 +111,11 @@ class Table(QTableView):
         self.setModel(self._model)
         self.setItemDelegate(_Painter(self._model))
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
-        self.setSelectionMode(self.SelectionMode.SingleSelection)
+        self.setSelectionMode(self.SelectionMode.ExtendedSelection)
+        # To paint itself, the header would ask of every row whether it is selected.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(self._model, self))
+        if links:
+            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         if not scrolls_sideways:
             self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
@@ -101,7 +126,11 @@ class Table(QTableView):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSectionsClickable(False)
         self.selectionModel().currentRowChanged.connect(lambda index: self._announce(self.selected, index))
-        self.clicked.connect(lambda index: self._announce(self.opened, index))
+        self.clicked.connect(self._click)
+
+    @property
+    def items(self) -> np.ndarray:
+        return self._model.items
 
     def show_items(self, items: int | np.ndarray, columns: Sequence[Column] | None = None) -> None:
         """So many items, or these items in this order."""
@@ -132,18 +161,54 @@ class Table(QTableView):
         index = self.currentIndex()
         return int(self._model.items[index.row()]) if index.isValid() else None
 
-    def select(self, item: int) -> None:
-        for position in np.flatnonzero(self._model.items == item):
-            self.setCurrentIndex(self._model.index(int(position), 0))
+    def selected_items(self) -> np.ndarray:
+        chosen = np.zeros(len(self.items), np.bool_)
+        selection = self.selectionModel().selection()
+        for part in map(selection.at, range(selection.count())):
+            chosen[part.top() : part.bottom() + 1] = True
+        return self.items[chosen]
+
+    def select(self, *items: int) -> None:
+        """Those that are listed, and no others."""
+        selection, flags = self.selectionModel(), QItemSelectionModel.SelectionFlag
+        indices = [self._model.index(row, 0) for row in np.flatnonzero(np.isin(self.items, items)).tolist()]
+        selection.setCurrentIndex(indices[0] if indices else ROOT, flags.ClearAndSelect | flags.Rows)
+        for index in indices[1:]:
+            selection.select(index, flags.Select | flags.Rows)
+
+    def copy(self, whole: bool = False) -> None:
+        """The selected rows, or else all with their titles, as a spreadsheet takes them."""
+        columns, items = self._model.columns, self.selected_items()
+        whole = whole or not len(items)
+        items, titles = self.items if whole else items, [[column.title for column in columns]] * whole
+        rows = ([part for column in columns for part in column.cells(item)] for item in items.tolist())
+        self.copy_wanted.emit(lambda: as_tab_separated(chain(titles, rows)))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu, by_mouse = popup_menu(self), event.reason() == QContextMenuEvent.Reason.Mouse
+        index = self.indexAt(event.pos()) if by_mouse else self.currentIndex()
+        if index.isValid():
+            self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.NoUpdate)
+            self.menu_wanted.emit(menu, int(self.items[index.row()]))
+        if self.selectionModel().hasSelection():
+            menu.addAction(_("Copy"), self.copy)
+        menu.addAction(_("Copy the whole table"), partial(self.copy, True))
+        menu.popup(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         item = self.current_item()
-        if item is not None and event.matches(QKeySequence.StandardKey.Copy):
-            QGuiApplication.clipboard().setText("\t".join(column.text(item) for column in self._model.columns))
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
         elif item is not None and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.opened.emit(item)
         else:
             super().keyPressEvent(event)
+
+    def _click(self, index: QModelIndex) -> None:
+        if not QGuiApplication.keyboardModifiers() & (
+            Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
+        ):
+            self._announce(self.opened, index)
 
     def keyboardSearch(self, search: str) -> None:
         """Off: Qt would read every row, on the GUI thread."""

@@ -6,7 +6,7 @@ from topicstudio.analysis.documents import Marks, modelled_words
 from topicstudio.gui.session import Session
 from topicstudio.gui.theme import colours
 from topicstudio.gui.widgets.basics import Line, NumberBox, column, label, row
-from topicstudio.gui.widgets.prose import Reader
+from topicstudio.gui.widgets.reader import Ink, Reader
 from topicstudio.gui.widgets.when_shown import WhenShown
 from topicstudio.messages import _
 
@@ -43,7 +43,7 @@ class PreviewTab(QWidget):
             return text, marks, words or _("Set aside: {reason}", reason=view.reason(position))
 
         def show(found: tuple[str, Marks, str]) -> None:
-            self.before.show_text(found[0], found[1], {0: colours().accent})
+            self.before.show_text(found[0], found[1], {0: Ink(colours().accent)})
             self.after.show_text(found[2])
 
         self.session.runner.start("preview", work, show)

@@ -36,6 +36,8 @@ class VocabularyTab(QWidget):
             column(row((self.search, 1), self.stop, self.merge), row((self.answer, 1), self.keep), (self.table, 1))
         )
         self.search.textChanged.connect(lambda: self._list() if self.isVisible() else None)
+        self.table.doubleClicked.connect(lambda: session.links.word.emit(self._selected()) if session.run else None)
+        self.table.menu_wanted.connect(lambda menu, word: session.links.word_menu.emit(menu, self._words[word]))
         session.opened.connect(self.search.clear)
         self.table.horizontalHeader().setSectionsClickable(True)
         self.table.horizontalHeader().sectionClicked.connect(self._sort)

@@ -1,0 +1,97 @@
+"""How soon the window answers, and how long a fix takes beside a fresh run.
+
+python -m tests.benchmarks.exploring INPUT [-k N]
+"""
+
+import argparse
+import os
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QApplication
+
+from tests.benchmarks.window import watch
+from topicstudio.gui.application import Desk, set_up
+from topicstudio.project.edits import Edit
+from topicstudio.project.queries import Listing
+from topicstudio.text.phrases import phrases_with
+
+
+def answer(window, title, action, values):
+    """From the action until its jobs have ended and the result is painted."""
+    times = []
+    for value in values:
+        start = time.perf_counter()
+        action(value)
+        QApplication.processEvents()
+        while window.session.runner.jobs:
+            time.sleep(0.001)
+            QApplication.processEvents()
+        QApplication.processEvents()
+        times.append(1000 * (time.perf_counter() - start))
+    print(f"{title:18}median {np.median(times):4.0f} ms, worst {max(times):4.0f} ms", flush=True)
+
+
+def explore(window):
+    run, links, page, rng = window.session.run, window.session.links, window.documents, np.random.default_rng(0)
+    topics, documents = rng.integers(len(run.topics), size=12).tolist(), rng.integers(len(run.document_topics), size=12)
+    words = [run.corpus.vocabulary[int(rank) % len(run.corpus.vocabulary)] for rank in np.geomspace(1, 20_000, 12)]
+    watch(window, "topics page", lambda: window.show_page(window.topics))
+    answer(window, "select a topic", window.topics.list.select, topics)
+    answer(window, "move the slider", window.topics.detail.words.relevance.setValue, range(12))
+    answer(window, "open a word", links.word.emit, words)
+    watch(window, "documents page", lambda: window.show_page(page))
+    answer(window, "open a document", page.table.select, documents.tolist())
+    answer(window, "sort", lambda topic: page.show_listing(Listing(order=topic)), topics)
+    answer(window, "search", page.filters.search.setText, [*words, '"of the year"', " ".join(words[:3]), "e*", ""])
+    watch(window, "longest text", lambda: page.open(int(run.corpus.document_tokens.argmax())))
+    page.reading.tabs.setCurrentIndex(1)
+    answer(window, "similar documents", page.table.select, documents.tolist())
+    watch(window, "select all", page.table.selectAll)
+    watch(window, "heat map", lambda: page.tabs.setCurrentWidget(page.heat))
+    watch(window, "document map", lambda: page.tabs.setCurrentWidget(page.map))
+    watch(window, "trends page", lambda: window.show_page(window.trends))
+
+
+def fix(window, fresh):
+    view, editor = window.session.view, window.editor
+    words = view.corpus.vocabulary
+    phrase = phrases_with(view.tokens, view.corpus.sieve, words[20], 1)
+    window.show_page(window.topics)
+    edits = (
+        Edit("stop", (words[0],)),
+        Edit("synonym", tuple(words[1:3])),
+        Edit("phrase", tuple(phrase)),
+        Edit("merge", topics=(2, 3)),
+        Edit("split", topics=(1, 9999)),
+    )
+    for edit in edits:
+        seconds = watch(window, edit.kind, lambda edit=edit: editor.apply(edit))
+        print(f"{'':18}{seconds / fresh:.2f} of a fresh run")
+    watch(window, "undo", editor.undo)
+
+
+def main(path, topics):
+    set_up(QApplication([]))
+    window = Desk().window
+    window.session.runner.failed.connect(print)
+    watch(window, "load", lambda: window.session.open([path]))
+    if not window.session.run:
+        watch(window, "choose K", lambda: window.train.form.topics.setValue(topics))
+        fresh = watch(window, "train", window.train.train.click)
+    explore(window)
+    if path.suffix != ".topics":
+        fix(window, fresh)
+    window.close()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("path", type=Path)
+    parser.add_argument("-k", type=int, default=100)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["TOPICSTUDIO_HOME"] = home
+        main(arguments.path, arguments.k)

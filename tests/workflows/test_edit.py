@@ -1,0 +1,105 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests import samples
+from topicstudio.analysis.topics import relevant_words
+from topicstudio.messages import InputError
+from topicstudio.models.kernels.drawing import draw_topics
+from topicstudio.project.edits import Edit
+from topicstudio.steps import finish
+from topicstudio.text.corpus import Passages
+from topicstudio.workflows.edit import edit_run, set_undone, split_edit
+from topicstudio.workflows.load import Inputs, add_documents, open_study
+
+MODELS = ["lda", "plsa", "lda-vb"]
+
+
+def subjects(run):
+    """Each topic's number, and the subjects of its top words."""
+    tops = ({word for word, _ in run.top_words(index, 8)} for index in range(len(run.topics)))
+    return {
+        topic.number: {name for name, words in samples.SUBJECTS.items() if top & set(words)}
+        for topic, top in zip(run.topics, tops, strict=True)
+    }
+
+
+@pytest.mark.parametrize("model", [*MODELS, "labeled"])
+def test_word_edits_change_the_words_and_leave_the_topics(trained, folder, model):
+    study, first = trained(folder, model=model, topics=1 if model == "labeled" else 3)
+    study.project.annotate(1, tuple(replace(topic, name=f"Mine {topic.number}", note="n") for topic in first.topics))
+    run, counts = first, dict(zip(first.corpus.vocabulary, first.corpus.word_counts.tolist(), strict=True))
+    for edit in (Edit("stop", ("keel",)), Edit("synonym", ("银行", "贷款")), Edit("phrase", ("tulip and the hedge",))):
+        study, run = finish(edit_run(study, run, edit))
+    assert not {"keel", "贷款"} & set(run.corpus.vocabulary)
+    assert run.corpus.word_counts[run.corpus.word_ids["银行"]] == counts["银行"] + counts["贷款"]
+    garden = run.fit.topic_word[:, run.corpus.word_ids["tulip and the hedge"]].argmax()
+    assert subjects(run)[run.topics[garden].number] == {"garden"}
+    assert subjects(run) == subjects(first)
+    assert run.topics == study.project.topics(1)
+    assert run.fit.iterations - first.fit.iterations <= 3 * first.fit.iterations // 8
+    assert study.project.recipe() == run.corpus.recipe == study.project.run(4).corpus.recipe
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_split_takes_a_merge_apart_again(trained, folder, model):
+    study, first = trained(folder, model=model)
+    merged = finish(edit_run(study, first, Edit("merge", topics=(1, 3))))[1]
+    assert [topic.number for topic in merged.topics] == [1, 2]
+    assert merged.fit.shares == pytest.approx([2 / 3, 1 / 3], abs=0.02)
+    edit = split_edit(study, merged, 1)
+    split, again = (finish(edit_run(study, merged, edit, threads))[1] for threads in (1, 2))
+    before, after = subjects(first), subjects(split)
+    assert (list(after), split.topics[1]) == ([1, 2, 4], first.topics[1])
+    assert sorted(map(sorted, (after[1], after[4]))) == sorted(map(sorted, (before[1], before[3])))
+    assert np.array_equal(split.fit.topic_word, again.fit.topic_word)
+
+
+def test_undo_is_saved_and_takes_the_recipe_back(trained, folder):
+    study, first = trained(folder)
+    finish(edit_run(study, first, Edit("stop", ("keel",))))
+    finish(set_undone(open_study(study.project.path), 2, True))
+    reopened = open_study(study.project.path)
+    assert (reopened.latest_run(), reopened.corpus.recipe) == (1, first.corpus.recipe)
+    assert "keel" not in finish(set_undone(reopened, 2, False))[0].corpus.vocabulary
+    assert open_study(study.project.path).latest_run() == 2
+
+
+def test_an_edit_keeps_to_the_documents_of_its_run(trained, folder, tmp_path):
+    study, first = trained(folder)
+    study = finish(add_documents(study, Inputs([samples.write_folder(tmp_path / "more", seed=1)])))
+    assert len(finish(edit_run(study, first, Edit("stop", ("keel",))))[1].document_topics) == 36
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (Edit("phrase", ("zebra crossing",)), "does not occur"),
+        (Edit("synonym", ("the", "keel")), "stop list"),
+        (Edit("stop", ("zebra",)), "change nothing"),
+        (Edit("merge", topics=(1, 9)), "other topics"),
+    ],
+)
+def test_an_edit_that_cannot_work_is_refused(trained, folder, edit, cause):
+    study, run = trained(folder)
+    with pytest.raises(InputError, match=cause):
+        finish(edit_run(study, run, edit))
+    assert (len(study.project.runs()), study.project.recipe()) == (1, run.corpus.recipe)
+
+
+def test_a_warm_chain_is_drawn_from_the_posterior():
+    rng = np.random.default_rng(0)
+    shares, topic_word = rng.dirichlet(np.ones(37), 1), rng.dirichlet(np.ones(2), 37)
+    drawn = draw_topics(Passages(np.ones(200_000, np.int32), np.array([0, 200_000]), 2), shares, topic_word, 0)
+    posterior = shares[0] * topic_word[:, 1]
+    assert np.bincount(drawn, minlength=37) / len(drawn) == pytest.approx(posterior / posterior.sum(), abs=0.003)
+
+
+def test_relevance_is_sievert_and_shirleys(trained, folder):
+    run = trained(folder, topics=2)[1]
+    within, overall = run.fit.topic_word[0].astype(float), run.corpus.word_counts / run.corpus.word_counts.sum()
+    for weight in (0, 0.6, 1):
+        relevance = weight * np.log(within) + (1 - weight) * np.log(within / overall)
+        ranked = relevance[relevant_words(run.corpus, run.fit, 0, weight, 30)]
+        assert ranked == pytest.approx(np.sort(relevance)[::-1], abs=1e-5)

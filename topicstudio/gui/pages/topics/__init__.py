@@ -1,0 +1,131 @@
+"""What is this topic? The list of topics beside one of them, or all of them at a glance."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QKeySequence, QPainter, QShortcut
+from PySide6.QtWidgets import QStackedWidget
+
+from topicstudio.gui.editor import Editor
+from topicstudio.gui.pages.topics.detail import TopicDetail
+from topicstudio.gui.pages.topics.overview import Overview
+from topicstudio.gui.session import Session
+from topicstudio.gui.widgets.basics import STRETCH, button, card, label, needs, panel, row
+from topicstudio.gui.widgets.cells import draw_bar, draw_chip, draw_text
+from topicstudio.gui.widgets.table import Column, Table
+from topicstudio.gui.widgets.when_shown import WhenShown
+from topicstudio.messages import _
+from topicstudio.project.run import Run
+
+EMPTY, DETAIL, OVERVIEW = range(3)
+
+
+class TopicsPage(QStackedWidget):
+    def __init__(self, session: Session, editor: Editor) -> None:
+        super().__init__()
+        self._session, self._listed = session, (0, ())  # a run's number, and the items
+        self._chosen = (0, 0)  # the numbers of the run that began the line, and of the topic
+        self.list = Table(_("Topics"), row_height=50, header=False)
+        self.detail, self.overview = TopicDetail(session, editor), Overview(session)
+        self.to_overview = button(_("Overview"), partial(self.setCurrentIndex, OVERVIEW), "link")
+        self.show_hidden = button("", role="quiet")
+        self.show_hidden.setCheckable(True)
+        listing = card(
+            row(label(_("Topics"), "heading"), STRETCH, self.to_overview, margin=8),
+            (self.list, 1),
+            self.show_hidden,
+            margin=6,
+            spacing=0,
+        )
+        listing.setMaximumWidth(440)
+        self.addWidget(
+            needs(_("There are no topics yet."), button(_("Go to Train"), session.links.training.emit, "link"))
+        )
+        self.addWidget(panel(row((listing, 30), (self.detail, 70), spacing=12)))
+        self.addWidget(self.overview)
+        self.list.selected.connect(self._show_topic)
+        self.list.menu_wanted.connect(lambda menu, index: session.links.topic_menu.emit(menu, index))
+        self.overview.closed.connect(partial(self.setCurrentIndex, DETAIL))
+        self.show_hidden.toggled.connect(self._list)
+        refresh = WhenShown(self, self._list)
+        session.run_changed.connect(partial(self._start_over, refresh))
+        session.view_updated.connect(refresh.request)
+        QShortcut(QKeySequence("F2"), self, self.detail.edit_name)
+
+    @property
+    def _run(self) -> Run:
+        return self._session.view.trained
+
+    def open(self, index: int) -> None:
+        if self._session.run:
+            self.setCurrentIndex(DETAIL)
+            self.show_hidden.setChecked(self.show_hidden.isChecked() or self._run.topics[index].hidden)
+            self.list.select(index)
+
+    def bookmark(self) -> Callable[[], object]:
+        if self.currentIndex() == OVERVIEW:
+            return partial(self.setCurrentIndex, OVERVIEW)
+        return partial(self.open, self.detail.index)
+
+    def _start_over(self, refresh: WhenShown) -> None:
+        self._listed = (0, ())
+        self.list.show_items(0)
+        self.detail.forget()
+        refresh.request()
+
+    def _list(self) -> None:
+        """The selection stays with a topic through edits."""
+        run = self._session.run
+        self.setCurrentIndex(max(self.currentIndex(), DETAIL) if run else EMPTY)
+        if not run:
+            return
+        hidden = [index for index, topic in enumerate(run.topics) if topic.hidden]
+        items = (*run.shown.tolist(), *(hidden if self.show_hidden.isChecked() or not len(run.shown) else ()))
+        self.show_hidden.setText(_("Hidden topics ({count})", count=len(hidden)))
+        self.show_hidden.setVisible(bool(hidden))
+        if self._listed == (run.number, items):
+            self.list.viewport().update()
+            self.detail.show_annotations()
+            return
+        self._listed, root, number = (run.number, items), self._root(), self._chosen[1]
+        if run.edit and run.edit.kind == "merge" and number == run.edit.topics[1]:
+            number = run.edit.topics[0]
+        later = [index for index in items if root != self._chosen[0] or run.topics[index].number >= number]
+        self.list.show_items(
+            np.array(items),
+            [
+                Column(
+                    _("Topic"), lambda index: "\n".join(self._cells(index)), paint=self._paint_topic, copied=self._cells
+                )
+            ],
+        )
+        self.list.select(min(later, default=items[0]))
+
+    def _root(self) -> int:
+        return self._session.study.lineage(self._run.number)[0].number
+
+    def _show_topic(self, index: int) -> None:
+        self._chosen = self._root(), self._run.topics[index].number
+        self.detail.show_topic(index)
+
+    def _cells(self, index: int) -> list[str]:
+        return [self._run.topics[index].label, f"{self._run.fit.shares[index]:.1%}", self._run.word_list(index, 10)]
+
+    def _paint_topic(self, painter: QPainter, area: QRect, index: int) -> None:
+        topic, shares = self._run.topics[index], self._run.fit.shares
+        upper, lower = area.adjusted(0, 4, 0, -23), area.adjusted(0, 26, 0, -4)
+        painter.setOpacity(0.45 if topic.hidden else 1)
+        beside, bar = draw_chip(painter, upper, topic), 50 if area.width() < 340 else 100
+        draw_text(painter, beside.adjusted(0, 0, -bar, 0), topic.title, bold=True)
+        draw_bar(
+            painter,
+            upper.adjusted(upper.width() - bar, 0, 0, 0),
+            shares[index] / shares.max(),
+            topic.colour,
+            f"{shares[index]:.1%}",
+        )
+        lower.setLeft(beside.left())
+        draw_text(painter, lower, self._run.word_list(index, 10), soft=True)
+        painter.setOpacity(1)

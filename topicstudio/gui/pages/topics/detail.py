@@ -1,0 +1,153 @@
+"""One topic on one screen: its words, its place, its trend, its neighbours and its passages."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QLineEdit, QMenu
+
+from topicstudio.analysis.topic_map import TopicMap
+from topicstudio.analysis.trends import Breakdown
+from topicstudio.gui.editor import Editor
+from topicstudio.gui.pages.topics.word_bars import WordBars
+from topicstudio.gui.session import Session
+from topicstudio.gui.widgets.basics import STRETCH, button, column, label, row
+from topicstudio.gui.widgets.chart import COMPACT, ChartView
+from topicstudio.gui.widgets.mix import Mix
+from topicstudio.gui.widgets.prose import Quotes
+from topicstudio.messages import _
+from topicstudio.project import queries
+from topicstudio.project.queries import Listing
+from topicstudio.report.evidence import quotes
+from topicstudio.report.figures import topic_bubbles, trend_lines
+
+SHOWN_QUOTES = 10
+RELATED = 3
+
+
+class TopicDetail(QFrame):
+    def __init__(self, session: Session, editor: Editor) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._session, self._editor, self.index, links = session, editor, 0, session.links
+        self._setting: tuple[TopicMap, Breakdown] | None = None
+        self.number, self.share = label(role="title"), label(role="soft")
+        self.name = self._line("name", "title", _("Topic name"), _("Click to rename this topic."), 200)
+        self.note = self._line("note", "note", _("Add a note…"), _("Your note goes into the report."), 2000)
+        self.fix, self._menu = button(_("Fix"), role="menu"), QMenu(self)
+        self.fix.setMenu(self._menu)
+        self.words, self.quotes, self.related = WordBars(links), Quotes(links), Mix(_("Related topics"))
+        self.map, self.trend = ChartView(_("Topic map")), ChartView(_("Share over time"), COMPACT)
+        self.all_documents = button(
+            _("All documents by this topic"), lambda: links.documents.emit(Listing(order=self.index)), "link"
+        )
+        self.all_trends = button(_("Trends"), lambda: links.trend.emit(self.index), "link")
+        place = column(
+            label(
+                _("Topic map"),
+                "heading",
+                tip=_("Topics with similar words lie near each other, and area shows share. Scroll to zoom."),
+            ),
+            (self.map, 1),
+            spacing=4,
+        )
+        beside = column(
+            row(label(_("Share over time"), "heading"), STRETCH, self.all_trends),
+            (self.trend, 1),
+            label(_("Related topics"), "heading", tip=_("How far their words overlap with this topic's.")),
+            self.related,
+            spacing=4,
+        )
+        passages = column(
+            row(label(_("Best passages"), "heading"), STRETCH, self.all_documents), (self.quotes, 1), spacing=4
+        )
+        evidence = column((row((place, 4), (beside, 5), spacing=14), 1), (passages, 1))
+        self.head = column(row(self.number, (self.name, 1), self.share, self.fix, spacing=6), self.note, spacing=0)
+        self.setLayout(column(self.head, (row((self.words, 3), (evidence, 7), spacing=18), 1), margin=14, spacing=6))
+        self._menu.aboutToShow.connect(self._offer_fixes)
+        self.related.opened.connect(links.topic)
+        self.related.menu_wanted.connect(lambda menu, index: links.topic_menu.emit(menu, index))
+        self.map.picked.connect(lambda place: links.topic.emit(session.view.trained.shown[place]))
+        self.map.pick_menu_wanted.connect(
+            lambda menu, place: links.topic_menu.emit(menu, session.view.trained.shown[place])
+        )
+        self.trend.picked.connect(self._list_period)
+
+    def _line(self, field: str, role: str, name: str, tip: str, length: int) -> QLineEdit:
+        line = QLineEdit(maxLength=length, placeholderText=name)
+        line.setProperty("role", role)
+        line.setAccessibleName(name)
+        line.setToolTip(tip)
+        line.editingFinished.connect(partial(self._annotate, field, line))
+        line.returnPressed.connect(line.clearFocus)  # so that Undo is then the project's, not the line's
+        self._session.run_leaving.connect(line.clearFocus)
+        return line
+
+    def forget(self) -> None:
+        self._setting = None
+        self._session.runner.cancel("quotes", "setting")
+        self.related.show_items(0)
+        for view in (self.map, self.trend):
+            view.show_chart(None)
+
+    def show_topic(self, index: int) -> None:
+        view, runner = self._session.view, self._session.runner
+        for line in (self.name, self.note):
+            line.clearFocus()
+        self.index, colour = index, view.trained.topics[index].colour
+        self.show_annotations()
+        self.words.show_topic(view.trained, index)
+        self.quotes.show_quotes([], colour)
+        runner.start(
+            "quotes", partial(quotes, view, index, SHOWN_QUOTES), lambda found: self.quotes.show_quotes(found, colour)
+        )
+        if not self._setting:
+            runner.start(
+                "setting", lambda: (queries.topic_map(view), queries.by_period(view, None)), self._show_setting
+            )
+
+    def show_annotations(self) -> None:
+        run = self._session.view.trained
+        topic, share = run.topics[self.index], _("{share:.1%} of all words", share=run.fit.shares[self.index])
+        self.number.setText(f"{topic.number}")
+        self.share.setText(f"{topic.class_name[:30]}  ·  {share}" if topic.class_name else share)
+        for line, text in ((self.name, topic.name), (self.note, topic.note)):
+            if not line.isModified():
+                line.setText(text)
+                line.setCursorPosition(0)
+        if self._setting:
+            self._show_setting(self._setting)
+
+    def edit_name(self) -> None:
+        self.name.setFocus()
+        self.name.selectAll()
+
+    def _show_setting(self, setting: tuple[TopicMap, Breakdown]) -> None:
+        run, (found, trend), self._setting = self._session.view.trained, setting, setting
+        self.map.show_chart(topic_bubbles(run, found, self.index), keep_zoom=True)
+        dated = len(trend.means) > 1
+        self.trend.show_chart(
+            trend_lines(run, trend, [self.index]) if dated else None, _("This needs documents with different dates.")
+        )
+        nearest = found.related(self.index, len(run.topics))
+        self.related.show_shares(
+            found.overlaps[self.index], run.topics, nearest[[not run.topics[k].hidden for k in nearest]][:RELATED]
+        )
+
+    def _annotate(self, field: str, line: QLineEdit) -> None:
+        text, modified = " ".join(line.text().split()), line.isModified()
+        line.setModified(False)
+        if modified and (text or field == "note"):
+            self._editor.annotate(self.index, **{field: text})
+        elif modified:
+            self.show_annotations()
+
+    def _offer_fixes(self) -> None:
+        self._menu.clear()
+        self._menu.addAction(_("Rename"), self.edit_name)
+        self._session.links.topic_menu.emit(self._menu, self.index)
+
+    def _list_period(self, _series: int, period: int) -> None:
+        assert self._setting
+        groups = self._setting[1].groups
+        self._session.links.documents.emit(
+            Listing(group=(groups.names[period], groups.members[period]), order=self.index)
+        )

@@ -1,0 +1,37 @@
+"""A correction that leads from one run to the next."""
+
+from dataclasses import dataclass
+
+from topicstudio.messages import N_, _
+from topicstudio.text.recipe import Recipe
+
+# Projects store the kinds, so a kind never changes its meaning.
+DESCRIPTIONS = {
+    "stop": N_("stop “{first}”"),
+    "synonym": N_("count “{second}” as “{first}”"),
+    "phrase": N_("join “{first}”"),
+    "duplicates": N_("set duplicates aside"),
+    "merge": N_("merge topic {second} into {first}"),
+    "split": N_("split topic {first} into {first} and {second}"),
+}
+
+
+@dataclass(frozen=True)
+class Edit:
+    kind: str
+    words: tuple[str, ...] = ()
+    topics: tuple[int, ...] = ()  # their numbers
+
+    def applied_to(self, recipe: Recipe) -> Recipe:
+        if self.kind == "stop":
+            listed = (word if recipe.splitting.segmented else word.replace(" ", "_") for word in self.words)
+            return recipe.changed(stop_words=(*recipe.stop_words, *listed))
+        if self.kind == "synonym":
+            return recipe.changed(synonyms=(*recipe.synonyms, self.words))
+        if self.kind == "phrase":
+            return recipe.changed(dictionary=(*recipe.splitting.dictionary, *self.words))
+        return recipe.changed(drop_duplicates=True) if self.kind == "duplicates" else recipe
+
+    def __str__(self) -> str:
+        first, second = (*self.words, *self.topics, "", "")[:2]
+        return _(DESCRIPTIONS[self.kind], first=", ".join(self.words) if self.kind == "stop" else first, second=second)

@@ -1,0 +1,135 @@
+"""Full-text search over the tokens, which needs no index on disk and no text in memory.
+
+A document is read as its tokens' letters in a row. Words of spaced scripts are fenced off, so they match whole.
+Chinese is not, so it matches wherever the segmenter happened to cut.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numba
+import numpy as np
+
+from topicstudio.text import chinese
+from topicstudio.text.markup import Span
+from topicstudio.text.recipe import Splitting
+from topicstudio.text.tokens import Tokens, trace
+from topicstudio.threads import Team
+
+OPEN, CLOSE = "\x02", "\x03"
+MOST_LETTERS = 200  # of a query
+MOST_HIGHLIGHTS = 20_000
+_TERM = re.compile(r'["“”]([^"“”]+)["“”]?|(\S+)')
+_SPACED_WORD = re.compile(rf"[^\s\0{chinese.HAN}]+")
+
+
+def _spelled(words: list[str]) -> str:
+    """Each ends in a zero."""
+    return _SPACED_WORD.sub(lambda word: OPEN + word[0] + CLOSE, "\0".join([*words, ""])).replace(" ", "")
+
+
+def _letters(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+
+
+def _patterns(query: str, splitting: Splitting) -> Iterator[str]:
+    """One for each word or quoted phrase. A final * leaves the last word open."""
+    for term in map("".join, _TERM.findall(query[:MOST_LETTERS])):
+        found = trace(term.rstrip("*"), splitting)
+        pattern = _spelled([found.words[word] for word in found.ids]).replace("\0", "")
+        if pattern:
+            yield pattern.removesuffix(CLOSE) if term.endswith("*") else pattern
+
+
+class Index:
+    def __init__(self, tokens: Tokens, splitting: Splitting) -> None:
+        self._tokens, self._splitting, words = tokens, splitting, tokens.words
+        self._letters = np.concatenate(
+            [_letters(_spelled(words[at : at + 5000])) for at in range(0, len(words) + 1, 5000)]
+        )
+        self._offsets = np.r_[0, np.flatnonzero(self._letters == 0) + 1]
+        self.find("a")  # compiled before the first key is pressed
+
+    def find(self, query: str) -> np.ndarray:
+        """For each document, whether it holds every term of the query."""
+        patterns = [_letters(pattern) for pattern in _patterns(query, self._splitting)]
+        found = np.full(len(self._tokens.starts) - 1, bool(patterns))
+        with Team() as team:
+            for pattern in patterns:
+                self._narrow(found, pattern, team)
+        return found
+
+    def _narrow(self, found: np.ndarray, pattern: np.ndarray, team: Team) -> None:
+        automaton = (self._letters, self._offsets, pattern, _fallbacks(pattern))
+        firsts, ids, starts = np.empty(len(self._offsets) - 1, np.int16), self._tokens.ids, self._tokens.starts
+        _read_words(automaton, firsts)
+
+        def search(part: tuple[int, int]) -> None:
+            _search(automaton, firsts, ids, starts[part[0] :], found[slice(*part)])
+
+        list(team.map(search, list(pairwise(np.linspace(0, len(found), 9).astype(int).tolist()))))
+
+
+def highlights(text: str, query: str, splitting: Splitting) -> list[Span]:
+    """Where the terms stand in a text."""
+    unspaced = rf"[^\W{chinese.HAN}]"
+    parts = {OPEN: rf"(?<!{unspaced})", CLOSE: rf"(?!{unspaced})\W*?"}
+    terms = [
+        "".join(parts.get(letter) or re.escape(letter) + r"\W*?" * chinese.has_chinese(letter) for letter in pattern)
+        for pattern in _patterns(query, splitting)
+    ]
+    if not terms:
+        return []
+    text = chinese.simplify(text) if splitting.simplify and chinese.has_chinese(query) else text
+    finder, stretch = re.compile("|".join(terms), re.IGNORECASE), 100_000  # a short search holds the GIL briefly
+    spans = [
+        match.span()
+        for start in range(0, len(text), stretch)
+        for match in finder.finditer(text, start, start + stretch + MOST_LETTERS)
+        if match.start() < start + stretch
+    ]
+    return spans[:MOST_HIGHLIGHTS]
+
+
+def _fallbacks(pattern: np.ndarray) -> np.ndarray:
+    """Knuth, Morris and Pratt's table: how many letters still match when the next one does not."""
+    text = pattern.tolist()
+    return np.array(
+        [
+            max((size for size in range(end) if text[:size] == text[end - size : end]), default=0)
+            for end in range(len(text))
+        ]
+    )
+
+
+@numba.njit(cache=True, inline="always")
+def _read(automaton: tuple, matched: int, word: int) -> int:
+    """How many of the pattern's letters match after one more word."""
+    letters, offsets, pattern, fallbacks = automaton
+    for position in range(offsets[word], offsets[word + 1] - 1):
+        while matched and pattern[matched] != letters[position]:
+            matched = fallbacks[matched]
+        matched += pattern[matched] == letters[position]
+        if matched == len(pattern):
+            break
+    return matched
+
+
+@numba.njit(nogil=True, cache=True, _nrt=False)
+def _read_words(automaton: tuple, firsts: np.ndarray) -> None:
+    for word in range(len(firsts)):
+        firsts[word] = _read(automaton, 0, word)
+
+
+@numba.njit(nogil=True, cache=True, _nrt=False)
+def _search(automaton: tuple, firsts: np.ndarray, ids: np.ndarray, starts: np.ndarray, found: np.ndarray) -> None:
+    whole = len(automaton[2])
+    for document in range(len(found)):
+        matched, token, end = 0, starts[document], starts[document + 1]
+        while found[document] and matched < whole and token < end:
+            while not matched and token < end - 1 and not firsts[np.uint32(ids[np.uint64(token)])]:
+                token += 1
+            matched = _read(automaton, matched, ids[token])
+            token += 1
+        found[document] = matched == whole

@@ -1,0 +1,121 @@
+"""Correct a run in place: train on from it with one change, as a new run. Undoing is going back to its parent."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from topicstudio import __version__
+from topicstudio.analysis.topics import default_name
+from topicstudio.messages import InputError, _
+from topicstudio.models.catalogue import train
+from topicstudio.models.fit import Fit
+from topicstudio.project.edits import Edit
+from topicstudio.project.run import Run, Topic
+from topicstudio.project.study import Study
+from topicstudio.steps import Stage, Steps
+from topicstudio.text.corpus import Corpus
+from topicstudio.text.tokens import as_token
+from topicstudio.text.vocabulary import Census
+from topicstudio.workflows.load import adopt_recipe, change_recipe, under_recipe
+
+
+def edit_run(study: Study, parent: Run, edit: Edit, threads: int | None = None) -> Steps[tuple[Study, Run]]:
+    """The project's recipe follows the edit, unless it has gone its own way since the parent was trained."""
+    yield Stage(_("Starting"))
+    from topicstudio.models import warm  # imports numba
+
+    changed, corpus, order = study, parent.corpus, parent.order
+    if edit.topics:
+        start, numbers = _with_other_topics(parent, edit)
+    else:
+        changed = yield from under_recipe(study, edit.applied_to(corpus.recipe), threads)
+        corpus, numbers = changed.corpus_of(len(corpus.document_tokens)), [topic.number for topic in parent.topics]
+        _check_effect(edit, changed, parent.corpus, corpus)
+        sources = _sources(parent.corpus, corpus)
+        start = warm.carried_over(parent.fit, corpus.encode(parent.corpus.vocabulary), corpus.word_counts, sources)
+    if parent.classes:  # its model keeps each class's topics together
+        start, settings = start.reordered(np.argsort(order)), parent.settings
+    else:
+        order, settings = np.arange(len(numbers)), replace(parent.settings, topics=len(numbers))
+    start = warm.restarted(start, study.lineage(parent.number)[0].iterations)
+    fit = (yield from train(corpus.passages, settings, threads, start)).reordered(order)
+    yield Stage(_("Saving the run"))
+    topics = _topics(replace(parent, topics=study.project.topics(parent.number)), edit, numbers, corpus, fit)
+    run = study.project.add_run(Run(0, parent.number, __version__, settings, corpus, fit, order, topics, edit))
+    follows = changed is not study and study.corpus.recipe == parent.corpus.recipe
+    return (adopt_recipe(changed) if follows else study), run
+
+
+def set_undone(study: Study, child: int, undone: bool) -> Steps[tuple[Study, Run]]:
+    """Undo or redo the edit that made a run. Returns the run to show. An undone run stays in the project."""
+    project, parent = study.project, study.runs[child - 1].parent
+    assert parent
+    left, shown = (child, parent) if undone else (parent, child)
+    run = project.run(shown)
+    if project.run_recipe(left) == study.corpus.recipe != run.corpus.recipe:
+        study = yield from change_recipe(study, run.corpus.recipe)
+    project.set_undone(child, undone)
+    return study, run
+
+
+def split_edit(study: Study, run: Run, topic: int) -> Edit:
+    """The new half gets a number that no topic of this run's line has had."""
+    used = (each.number for entry in study.lineage(run.number) for each in study.project.topics(entry.number))
+    return Edit("split", topics=(topic, max(used) + 1))
+
+
+def _with_other_topics(parent: Run, edit: Edit) -> tuple[Fit, list[int]]:
+    from topicstudio.models import warm
+
+    numbers, (first, second) = [topic.number for topic in parent.topics], edit.topics
+    if parent.classes:
+        raise InputError(_("Under Labeled-LDA every label has the same number of topics. Train with another number."))
+    if first not in numbers or first == second or (second in numbers) != (edit.kind == "merge"):
+        raise InputError(_("Cannot {edit}: this run has other topics.", edit=edit))
+    if edit.kind == "merge":
+        fit = warm.merged(parent.fit, numbers.index(first), numbers.index(second))
+        numbers.remove(second)
+    else:
+        fit = warm.split(parent.fit, parent.corpus.passages, numbers.index(first), parent.settings.seed)
+        numbers.append(second)
+    fixed = not parent.settings.optimise_priors
+    return replace(fit, alpha=np.full(len(numbers), parent.fit.alpha[0])) if fixed else fit, numbers
+
+
+def _check_effect(edit: Edit, study: Study, before: Corpus, after: Corpus) -> None:
+    """A phrase that is not modelled would only take its words away."""
+    if edit.kind in ("phrase", "synonym") and after.encode([as_token(edit.words[0], after.recipe.splitting)])[0] < 0:
+        reason = Census(study.tokens, after.recipe).explain(edit.words[0])
+    elif before.vocabulary == after.vocabulary and np.array_equal(before.word_counts, after.word_counts):
+        reason = _("That would change nothing.")
+    else:
+        return
+    raise InputError(_("Cannot {edit}. {reason}", edit=edit, reason=reason))
+
+
+def _sources(before: Corpus, after: Corpus) -> np.ndarray:
+    """For each passage, the earlier one at the same place in its document, or -1."""
+    old_first, old_end = before.owners.searchsorted(after.owners), before.owners.searchsorted(after.owners + 1)
+    first, end = after.owners.searchsorted(after.owners), after.owners.searchsorted(after.owners + 1)
+    place = (np.arange(len(after.owners)) - first + 0.5) / (end - first)
+    return np.where(old_end > old_first, old_first + (place * (old_end - old_first)).astype(np.int64), -1)
+
+
+def _topics(parent: Run, edit: Edit, numbers: list[int], corpus: Corpus, fit: Fit) -> tuple[Topic, ...]:
+    """A name changes only if the user did not give it, and the edit touched the topic or a word of the name."""
+    earlier, topics = {topic.number: topic for topic in parent.topics}, []
+    for index, number in enumerate(numbers):
+        topic = earlier.get(number, Topic(number, ""))
+        words = topic.name.split(", ")
+        made_of_words = len(words) == min(3, len(parent.corpus.vocabulary)) and all(
+            word in parent.corpus.word_ids for word in words
+        )
+        outdated = number in edit.topics or not all(word in corpus.word_ids for word in words)
+        if not topic.name or (made_of_words and outdated):
+            topic = replace(topic, name=default_name(corpus, fit, index))
+        topics.append(topic)
+    if edit.kind == "merge":
+        place = numbers.index(edit.topics[0])
+        notes = (earlier[number].note for number in edit.topics)
+        topics[place] = replace(topics[place], note=" ".join(filter(None, notes)))
+    return tuple(topics)
