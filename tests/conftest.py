@@ -21,7 +21,9 @@ settings.load_profile("quick")
 def no_thread_is_left():
     before = set(threading.enumerate())
     yield
-    left = [thread for thread in set(threading.enumerate()) - before if "tqdm" not in type(thread).__module__]
+    left = [
+        thread for thread in set(threading.enumerate()) - before if not thread.daemon
+    ]  # as those of tqdm and Dask are
     assert not left
 
 

@@ -49,6 +49,13 @@ def planted(topics=8, documents=600, length=80, words=800, alpha=0.1, seed=0):
     return sparse.csr_array(rng.multinomial(length, shares @ topic_word)), topic_word, shares
 
 
+def planted_texts(shuffled=False, **sizes):
+    """Shuffled, the same words are dealt among the texts at random."""
+    passages, rng = as_passages(planted(**sizes)[0]), np.random.default_rng(0)
+    words = rng.permutation(passages.words) if shuffled else passages.words
+    return [" ".join(f"w{word}x" for word in rng.permutation(text)) for text in np.split(words, passages.starts[1:-1])]
+
+
 def as_passages(counts):
     counts = sparse.csr_array(counts)
     words = np.repeat(counts.indices, counts.data).astype(np.int32)

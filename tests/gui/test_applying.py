@@ -69,6 +69,8 @@ def test_clusters_are_listed_in_the_table_and_kept(user):
     user.train()
     user.wait()
     window = user.window
+    user.go_to(window.documents)
+    user.wait()
     assert len(set(zip(user.cells(window.documents.table, 1), user.cells(window.documents.table, 2), strict=True))) == 3
     user.go_to(window.clusters)
     assert "1.00" in window.clusters.summary.text()
@@ -76,5 +78,7 @@ def test_clusters_are_listed_in_the_table_and_kept(user):
     user.click(window.clusters.cluster)
     user.wait()
     user.drop(user.session.study.project.path)
+    user.wait()
+    user.go_to(window.clusters)
     user.wait()
     assert user.cells(window.clusters.list, 3) == ["24", "12"]

@@ -216,3 +216,54 @@ def test_the_switch_leaves_no_english_and_keeps_the_project(user):
     assert QApplication.translate("QPlatformTheme", "Cancel") == "取消"
     user.window.menus.language.actions()[1].trigger()
     assert user.window.rail.buttons.button(0).text().strip() == "Corpus"
+
+
+def test_a_sweep_suggests_a_number_and_a_point_opens_its_model(user):
+    page = user.window.choose_k
+    user.go_to(page)
+    page.values.setText("2-4, 6")
+    user.click(page.start)
+    user.wait()
+    assert page.headline.text() == "Suggested K: 3"
+    curve = page.curves[0][1]
+    assert [each.name for each in curve.chart.series] == ["LDA", "Word frequency alone"]
+    user.click_chart(curve, 4, curve.chart.series[0].y[2])
+    user.wait()
+    assert (user.window.topics.isVisible(), len(user.session.run.topics)) == (True, 4)
+    user.drop(user.session.study.project.path)
+    user.wait()
+    user.go_to(page)
+    user.click(page.open)
+    user.wait()
+    health = user.window.topics.detail.health
+    user.click(health.check)
+    user.wait()
+    assert health.badge.text() == "found in 10 of 10 runs"
+
+
+def test_nothing_goes_to_a_cluster_until_the_user_agrees(user, monkeypatch):
+    sent = []
+    monkeypatch.setattr(user.session, "run_sweep", lambda *given: sent.append(given[-1]))
+    user.go_to(user.window.choose_k)
+    for answer in ("reject", "accept"):
+        user.click(user.window.choose_k.cluster)
+        QApplication.activeModalWidget().word.setText(f"tcp://{answer}.invalid:1")
+        getattr(QApplication.activeModalWidget(), answer)()
+    user.click(user.window.choose_k.start)
+    assert sent == ["tcp://accept.invalid:1", None]
+
+
+def test_a_warning_offers_its_fix(user, folder):
+    for copy in range(8):
+        (folder / f"copy {copy}.txt").write_text("zebra giraffe lion hyena gazelle " * 30)
+    user.drop(folder)
+    user.wait()
+    user.train(4)
+    user.wait()
+    user.session.links.topic.emit(topic_of(user, "zebra"))
+    user.wait()
+    warning, fix = user.window.topics.detail.health.lines[0]
+    assert "copies of one document" in warning.text()
+    user.click(fix)
+    user.wait()
+    assert user.session.view.reason(1).code == "duplicate"

@@ -152,6 +152,8 @@ def test_the_chinese_sample_is_labelled_dated_and_has_its_subjects(launch):
     user.train(4)
     user.wait()
     assert all(document.date and document.labels for document in user.session.study.documents)
+    user.go_to(user.window.clusters)
+    user.wait()
     assert user.session.view.clustering.nmi > 0.9
     user.window.close()
 

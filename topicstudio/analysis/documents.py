@@ -35,12 +35,13 @@ Excerpt = list[tuple[str, bool]]  # pieces of text, and whether each is a word o
 def document_topics(corpus: Corpus, fit: Fit) -> np.ndarray:
     """(documents, topics): passages rolled up by their length. Documents that are not modelled get zeros."""
     shares = np.zeros((len(corpus.document_tokens), len(fit.shares)), np.float32)
-    firsts = np.flatnonzero(np.diff(corpus.owners, prepend=-1))
-    if len(firsts) == len(corpus.owners):
-        shares[corpus.owners] = fit.passage_topic
-    else:
-        weights = corpus.passages.lengths / corpus.document_tokens[corpus.owners]
-        shares[corpus.owners[firsts]] = np.add.reduceat(fit.passage_topic * weights[:, None], firsts)
+    bounds = np.r_[np.flatnonzero(np.diff(corpus.owners, prepend=-1)), len(corpus.owners)]
+    weights = corpus.passages.lengths / corpus.document_tokens[corpus.owners]
+    for block in range(0, len(bounds) - 1, 2048):
+        edges = bounds[block : block + 2049]
+        shares[corpus.owners[edges[:-1]]] = fit.passage_topic[edges[:-1]]
+        for first, end in np.c_[edges[:-1], edges[1:]][np.diff(edges) > 1].tolist():
+            shares[corpus.owners[first]] = (fit.passage_topic[first:end] * weights[first:end, None]).sum(axis=0)
     return shares
 
 

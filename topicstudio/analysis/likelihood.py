@@ -9,6 +9,7 @@ from scipy import sparse
 from topicstudio.models import unigram
 from topicstudio.models.counts import Counts
 from topicstudio.models.fit import Fit
+from topicstudio.models.kernels.special import LOG, each
 from topicstudio.models.kernels.vectors import padded
 from topicstudio.text.corpus import Corpus
 from topicstudio.threads import Team
@@ -21,7 +22,7 @@ def row_log_likelihoods(counts: sparse.csr_array, shares: np.ndarray, topic_word
     with Team() as team:
         rows = Counts(counts, team)
         rows.expect(padded(shares), padded(topic_word.T), padded(shares))
-    terms = rows.matrix.data * np.log(rows.probabilities, dtype=np.float64)
+    terms = rows.matrix.data * each(LOG, rows.probabilities)
     return sparse.csr_array((terms, rows.matrix.indices, rows.matrix.indptr), counts.shape).sum(axis=1)
 
 

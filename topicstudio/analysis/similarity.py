@@ -29,10 +29,12 @@ class Signatures:
         from topicstudio.models.kernels.special import LOG, each  # imports numba
 
         overall, words, weights = np.maximum(word_counts, 1) / word_counts.sum(), [], []
+        # With few words in common use, long lists would overlap by chance.
+        count = int(np.clip(0.2 / np.square(overall).sum(), 10, SIGNATURE_WORDS))
         for probabilities in topic_word:
             common = largest(probabilities, 10 * SIGNATURE_WORDS)
             parts = probabilities[common] * each(LOG, probabilities[common] / overall[common])
-            best = largest(parts, SIGNATURE_WORDS)
+            best = largest(parts, count)
             kept = np.maximum(parts[best], 0)
             words.append(common[best])
             weights.append(np.sqrt(kept / max(kept.sum(), 1e-300)))

@@ -15,6 +15,10 @@ def largest(values: np.ndarray, count: int) -> np.ndarray:
     return candidates[np.argsort(-values[candidates], kind="stable")[:count]]
 
 
+def top_ids(topic_word: np.ndarray, count: int) -> np.ndarray:
+    return np.array([largest(probabilities, count) for probabilities in topic_word])
+
+
 def top_words(corpus: Corpus, fit: Fit, topic: int, count: int) -> list[tuple[str, float]]:
     probabilities = fit.topic_word[topic]
     return [(corpus.vocabulary[word], float(probabilities[word])) for word in largest(probabilities, count)]

@@ -21,6 +21,12 @@ class Breakdown:
     lows: np.ndarray
     highs: np.ndarray
 
+    def highest(self, topic: int, count: int) -> "Breakdown":
+        """The groups that have most of a topic."""
+        rows = np.argsort(-self.means[:, topic], kind="stable")[:count]
+        groups = Groups([self.groups.names[row] for row in rows], [self.groups.members[row] for row in rows])
+        return Breakdown(groups, self.means[rows], self.lows[rows], self.highs[rows])
+
 
 @dataclass(frozen=True)
 class Slopes:

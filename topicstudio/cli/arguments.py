@@ -28,7 +28,7 @@ class _Parser(argparse.ArgumentParser):
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     # Not argparse's subcommands: the window takes paths where they would stand.
-    commands = {"train": _train, "export": _export, "infer": _infer}
+    commands = {"train": _train, "export": _export, "infer": _infer, "sweep": _sweep}
     if argv and argv[0] in commands:
         return commands[argv[0]]().parse_intermixed_args(argv[1:], argparse.Namespace(command=argv[0]))
     return _window().parse_args(argv, argparse.Namespace(command=None))
@@ -40,6 +40,7 @@ def _window() -> _Parser:
         description="Explore the topics in a collection of texts. With no command, opens the window.",
         epilog="commands, each with its own --help:\n"
         "  topicstudio train INPUT... -o P.topics           train a model into a project\n"
+        "  topicstudio sweep INPUT... -o P.topics -k 5,10   compare numbers of topics\n"
         "  topicstudio export P.topics -o OUT               write a report or CSV tables\n"
         "  topicstudio infer P.topics INPUT... -o OUT.csv   find the topics of new documents",
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -55,6 +56,21 @@ def _window() -> _Parser:
 
 def _train() -> _Parser:
     parser = _Parser("topicstudio train", description="Read texts, train a topic model and save it in a project.")
+    meaning = "the number of topics (default: up to 20); for labeled, per class (default: 5)"
+    parser.add_argument("-k", "--topics", type=int, metavar="N", help=meaning)
+    return _with_training_options(parser)
+
+
+def _sweep() -> _Parser:
+    parser = _Parser("topicstudio sweep", description="Compare numbers of topics, suggest one, and train it.")
+    add = parser.add_argument
+    add("-k", "--topics", metavar="5,10,20", help="the numbers to try, or a range such as 2-12 (default: by the size)")
+    add("--seeds", type=_positive, default=3, metavar="N", help="runs for each number (default: 3)")
+    add("--scheduler", metavar="ADDRESS", help="send the word counts to this Dask cluster, and train there")
+    return _with_training_options(parser)
+
+
+def _with_training_options(parser: _Parser) -> _Parser:
     add = parser.add_argument
     add("inputs", nargs="*", type=Path, metavar="INPUT", help="files, folders or zip archives")
     add(
@@ -68,13 +84,6 @@ def _train() -> _Parser:
     add("--sample", action="store_const", const="en", help="use the State of the Union addresses as the input")
     add("--chinese-sample", dest="sample", action="store_const", const="zh", help="use the Chinese sample as the input")
     add("--model", default="lda", help="lda (the default), lda-vb, plsa or labeled")
-    add(
-        "-k",
-        "--topics",
-        type=int,
-        metavar="N",
-        help="the number of topics (default: up to 20); for labeled, per class (default: 5)",
-    )
     add("--iterations", type=int, metavar="N", help="exactly this many (default: until converged)")
     add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same result (default: 0)")
     add("--threads", type=_positive, metavar="N", help="never changes the result (default: every core)")

@@ -6,10 +6,12 @@ import sys
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from tqdm import tqdm
 
+from topicstudio.analysis.sweep import MEASURES, default_values, read_values
 from topicstudio.corpus.documents import Columns, ReadingOptions, Source
 from topicstudio.files import check_writable
 from topicstudio.messages import InputError, _, speaking
@@ -18,6 +20,7 @@ from topicstudio.models.fit import Settings, Snapshot
 from topicstudio.project.run import Run
 from topicstudio.project.study import Study
 from topicstudio.project.view import View
+from topicstudio.report.findings import describe_corpus_flaws, describe_suggestion
 from topicstudio.report.methods import (
     describe_ending,
     describe_new_documents,
@@ -31,31 +34,57 @@ from topicstudio.text.stopwords import known_languages
 from topicstudio.workflows import export as exporting
 from topicstudio.workflows.infer import infer_documents, read_new, write_documents
 from topicstudio.workflows.load import Inputs, open_study, read_list
+from topicstudio.workflows.sweep import check_sweep, run_sweep
 from topicstudio.workflows.train import study_for_training, train_run
 
 
 def train(arguments: Namespace) -> int:
-    if bool(arguments.inputs) == bool(arguments.sample):
-        raise InputError("Name the files or folders to read, or else give --sample.")
+    # The default number of topics needs the corpus.
+    settings = _settings(arguments, 1 if arguments.topics is None else arguments.topics)
+    study = _study(arguments, settings)
+    settings = replace(settings, topics=arguments.topics or default_topics(settings.model, study.corpus.passages))
+    return _print_run(study, _follow(train_run(study, settings, arguments.threads)))
+
+
+def sweep(arguments: Namespace) -> int:
+    values = None if arguments.topics is None else read_values(arguments.topics)
+    settings = _settings(arguments, values[-1] if values else 1)
+    check_sweep(settings, arguments.seeds)
+    study = _study(arguments, settings)
+    values = values or default_values(len(study.corpus.passages))
+    found = _follow(run_sweep(study, settings, values, arguments.seeds, arguments.threads, arguments.scheduler))
+    suggested = found.suggestion().topics
+    status = _print_run(study, _follow(train_run(study, replace(settings, topics=suggested), arguments.threads)))
+    print("\n    K", *(f"{measure:>11}" for measure in MEASURES))
+    for topics in values:
+        means = (found.scores[measure].get(topics) for measure in MEASURES)
+        print(f"{topics:5}", *(f"{fmean(scores):11.3f}" if scores else f"{'-':>11}" for scores in means))
+    print(describe_suggestion(found), f"Suggested K: {suggested}", sep="\n")
+    return status
+
+
+def _settings(arguments: Namespace, topics: int) -> Settings:
     model = model_named(arguments.model)
     if not model.takes_priors and (arguments.alpha, arguments.beta) != (None, None):
         raise InputError(f"--alpha and --beta do not apply to {model.name}.")
-    settings = Settings(
-        model=arguments.model,
-        topics=1 if arguments.topics is None else arguments.topics,  # the default needs the corpus
-        iterations=arguments.iterations,
-        seed=arguments.seed,
-        alpha=arguments.alpha,
-        beta=arguments.beta,
-        optimise_priors=not arguments.fixed_priors,
-    )
+    priors = arguments.alpha, arguments.beta, not arguments.fixed_priors
+    return Settings(arguments.model, topics, arguments.iterations, arguments.seed, *priors)
+
+
+def _study(arguments: Namespace, settings: Settings) -> Study:
+    if bool(arguments.inputs) == bool(arguments.sample):
+        raise InputError("Name the files or folders to read, or else give --sample.")
     study = _follow(
         study_for_training(_inputs(arguments), _recipe(arguments), settings, arguments.output, arguments.threads)
     )
     _account(study.sources, study.view())
-    settings = replace(settings, topics=arguments.topics or default_topics(settings.model, study.corpus.passages))
-    run = _follow(train_run(study, settings, arguments.threads))
-    print(f"{describe_ending(run)} Saved as run {run.number} of {arguments.output}.", file=sys.stderr)
+    for warning in describe_corpus_flaws(study.corpus):
+        print(warning, file=sys.stderr)
+    return study
+
+
+def _print_run(study: Study, run: Run) -> int:
+    print(f"{describe_ending(run)} Saved as run {run.number} of {study.project.path}.", file=sys.stderr)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console that has no Chinese
     for index, topic in enumerate(run.topics):

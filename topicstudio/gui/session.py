@@ -1,7 +1,7 @@
 """What the window has open, and everything that the user can do with it. Pages ask it, and listen to it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +9,8 @@ from PySide6.QtCore import QObject, Signal
 
 from topicstudio.analysis.clusters import Clustering
 from topicstudio.analysis.evaluation import Evaluation
+from topicstudio.analysis.stability import Stability
+from topicstudio.analysis.sweep import Sweep
 from topicstudio.corpus.documents import ReadingOptions
 from topicstudio.gui import library
 from topicstudio.gui.jobs import Job, JobRunner
@@ -21,8 +23,10 @@ from topicstudio.project.study import Study
 from topicstudio.project.view import View
 from topicstudio.report.methods import describe_addition
 from topicstudio.steps import Stage, Steps
+from topicstudio.text.corpus import Corpus
 from topicstudio.text.recipe import Recipe
 from topicstudio.workflows import analyse, infer, load, train
+from topicstudio.workflows import sweep as sweeping
 from topicstudio.workflows.edit import set_undone
 from topicstudio.workflows.export import export
 from topicstudio.workflows.load import Inputs
@@ -34,6 +38,7 @@ OF_ONE_RUN = {
     "infer",
     "quotes",
     "setting",
+    "diagnosis",
     "overview",
     "uses",
     "trends",
@@ -43,6 +48,15 @@ OF_ONE_RUN = {
     "similar",
     "map",
 }
+
+
+@dataclass(frozen=True)
+class Trainee:
+    """What a training's snapshots are of."""
+
+    model: str
+    vocabulary: list[str]
+    continued: Run | None = None
 
 
 class Session(QObject):
@@ -57,6 +71,7 @@ class Session(QObject):
     annotated = Signal()  # the former
     inferred_changed = Signal()
     evaluation_changed = Signal()
+    sweep_changed = Signal()
     exported = Signal(Path)
     noted = Signal(str)
 
@@ -66,11 +81,15 @@ class Session(QObject):
         self._study: Study | None = None
         self._view: View | None = None
         self.inputs: Inputs | None = None  # unknown for a project that was opened from its file
-        self.continued: Run | None = None  # the run that the training goes on from
+        self.trainee: Trainee | None = None  # of the latest training
+        self.sweep: Sweep | None = None
         self.inferred: View | None = None  # new documents, under the current run
         self.evaluation: Evaluation | None = None
         self.recipe = Recipe()  # as last asked for; the study's follows in a moment
         self.runner.failed.connect(self._settle_recipe)
+        self.runner.failed.connect(
+            lambda: self.sweep_changed.emit() if self.is_open else None
+        )  # it may have been a sweep
 
     @property
     def is_open(self) -> bool:
@@ -118,7 +137,7 @@ class Session(QObject):
             return (yield from load.create_study(path, prepared))
 
         def done(study: Study) -> None:
-            self._show_study(study, None, None, inputs)
+            self._show_study(study, None, None, None, inputs)
             if note:
                 self.noted.emit(note)
 
@@ -128,7 +147,7 @@ class Session(QObject):
         """A project with no results yet is replaced; any other stays as it is, beside the new one."""
         assert self.inputs
         inputs, recipe, path = replace(self.inputs, options=options), self.study.corpus.recipe, self.study.project.path
-        if self.study.runs or self.evaluation or self.runner.is_saving():
+        if self.study.runs or self.evaluation or self.sweep or self.runner.is_saving():
             self.read(
                 inputs,
                 recipe,
@@ -163,13 +182,34 @@ class Session(QObject):
         self.runner.start("recipe", partial(load.change_recipe, self.study, self.recipe), self._show_change, saves=True)
         self.recipe_changed.emit()
 
-    def train(self, settings: Settings) -> None:
-        self.continued = None
-        self._start_training(partial(train.train_run, self.study, settings))
+    def train(
+        self, steps: Callable[[], Steps[Run]], model: str, corpus: Corpus | None = None, show: bool = False
+    ) -> None:
+        """On the project's corpus, unless another is given. To `show` the run is to go to its topics."""
+        self.trainee = Trainee(model, (corpus or self.study.corpus).vocabulary)
+        self._start_training(steps, lambda: self.links.topic.emit(0) if show else None)
 
     def continue_training(self) -> None:
-        self.continued = self.view.trained
-        self._start_training(partial(train.continue_run, self.study, self.continued))
+        run = self.view.trained
+        self.trainee = Trainee(run.settings.model, run.corpus.vocabulary, run)
+        self._start_training(partial(train.continue_run, self.study, run), tuple)
+
+    def run_sweep(self, settings: Settings, values: tuple[int, ...], seeds: int, scheduler: str | None) -> None:
+        work = partial(sweeping.run_sweep, self.study, settings, values, seeds, None, scheduler)
+        self.runner.start("sweep", work, self.show_sweep, saves=True)
+
+    def show_sweep(self, sweep: Sweep | None) -> None:
+        self.sweep = sweep
+        self.sweep_changed.emit()
+
+    def check_stability(self) -> None:
+        work = partial(sweeping.check_stability, self.study, self.view.trained)
+        self.runner.start("stability", work, partial(self._show_stability, self.view.trained.number))
+
+    def want_clusters(self) -> None:
+        """They are found only for the pages that show them."""
+        if self.run and not self.view.clustering and "clusters" not in self.runner.jobs:
+            self.runner.start("clusters", partial(analyse.clustering_of, self.study, self.run), self._show_clustering)
 
     def select_run(self, number: int) -> None:
         """Going back to a run that was undone takes it up again."""
@@ -209,7 +249,7 @@ class Session(QObject):
     def take_over(self, other: "Session") -> None:
         """From the window that this one replaces."""
         if other.is_open:
-            self._show_study(other.study, other.run, other.evaluation, other.inputs)
+            self._show_study(other.study, other.run, other.evaluation, other.sweep, other.inputs)
             self._show_inferred(other.inferred)
             other._study = other._view = other.inferred = None
 
@@ -273,20 +313,25 @@ class Session(QObject):
             self.recipe = self.study.corpus.recipe
             self.recipe_changed.emit()
 
-    def _start_training(self, steps: Callable[[], Steps[Run]]) -> None:
+    def _start_training(self, steps: Callable[[], Steps[Run]], then: Callable[[], object]) -> None:
         study = self.study
 
         def work() -> Steps[tuple[Study, Run]]:
             return study, (yield from steps())
 
-        self.start_run("train", work)
+        self.start_run("train", work, then)
 
     def _show_study(
-        self, study: Study, run: Run | None, evaluation: Evaluation | None, inputs: Inputs | None = None
+        self,
+        study: Study,
+        run: Run | None,
+        evaluation: Evaluation | None,
+        sweep: Sweep | None,
+        inputs: Inputs | None = None,
     ) -> None:
         self.run_leaving.emit()
         # A training ends in its own project's file.
-        self.runner.cancel("train", "edit", "recipe", "add", "save", "evaluate")
+        self.runner.cancel("train", "edit", "recipe", "add", "save", "evaluate", "sweep", "stability", "kept stability")
         library.remember(study.project.path)
         self.inputs, self._view = inputs, study.view(run)
         self._update_study(study)
@@ -294,6 +339,7 @@ class Session(QObject):
         self.documents_changed.emit()
         self._show_run(run)
         self._show_evaluation(evaluation)
+        self.show_sweep(sweep)
         self.opened.emit()
 
     def _update_study(self, study: Study) -> None:
@@ -309,7 +355,12 @@ class Session(QObject):
         self.run_changed.emit()
         self._show_inferred(None)
         if run:
-            self.runner.start("clusters", partial(analyse.clustering_of, self.study, run), self._show_clustering)
+            kept = partial(self.study.project.stability, run.number)
+            self.runner.start("kept stability", kept, partial(self._show_stability, run.number))
+
+    def _show_stability(self, run: int, stability: Stability | None) -> None:
+        if stability and self.run and self.run.number == run:
+            self._update_view(replace(self.view, stability=stability))
 
     def _update_view(self, view: View) -> None:
         self._view = view
@@ -327,9 +378,9 @@ class Session(QObject):
         self.evaluation_changed.emit()
 
 
-def _reopen(path: Path) -> Steps[tuple[Study, Run | None, Evaluation | None]]:
+def _reopen(path: Path) -> Steps[tuple[Study, Run | None, Evaluation | None, Sweep | None]]:
     yield Stage(_("Opening the project"))
     study = load.open_study(path)
     kept = [run.number for run in study.runs if not run.undone]
     run = study.project.run(kept[-1]).computed() if kept else None
-    return study, run, study.project.evaluation()
+    return study, run, study.project.evaluation(), study.project.sweep()

@@ -25,7 +25,7 @@ class StatusBar(QFrame):
         self.bar.setFixedWidth(180)
         self.pause = button(_("Pause"), self._toggle_pause)
         self.stop = button(_("Stop"), self._stop)
-        self.stop.setToolTip(_("End the training now, and keep the topics as they are."))
+        self.stop.setToolTip(_("End now, and keep what there is so far."))
         self.cancel = button(_("Cancel"), lambda: session.runner.cancel(self._lane))
         layout = row((self.summary, 1), self.activity, self.bar, self.pause, self.stop, self.cancel)
         layout.setContentsMargins(16, 0, 16, 0)
@@ -39,7 +39,7 @@ class StatusBar(QFrame):
         self.summary.setText(describe_size(self._session.study.corpus))
 
     def _stop(self) -> None:
-        if job := self._session.training:
+        if job := self._session.runner.jobs.get(self._lane):
             job.stop()
 
     def _toggle_pause(self) -> None:
@@ -51,13 +51,13 @@ class StatusBar(QFrame):
         jobs, training = self._session.runner.jobs, self._session.training
         self._lane = next((lane for lane in reversed(jobs) if lane == "train" or jobs[lane].progress), "")
         job = jobs.get(self._lane)
-        if not training or training.paused:
+        if not jobs.keys() & {"train", "edit"} or (training and training.paused):
             self._pace.clear()
         self.activity.setVisible(job is not None)
         self.bar.setVisible(job is not None)
         self.cancel.setVisible(job is not None and not job.saves)
-        for control in (self.pause, self.stop):
-            control.setVisible(job is not None and job is training)
+        self.pause.setVisible(self._lane == "train")
+        self.stop.setVisible(self._lane in ("train", "sweep"))
         if job:
             stage = self._stage(job)
             self.activity.setText(stage.title)

@@ -32,6 +32,7 @@ LIGHT = Colours(
 DARK = Colours(
     "#171a20", "#20242c", "#121419", "#343a46", "#e6e9ef", "#9ba5b5", "#6ea4ff", "#0e1a30", "#2a3852", "#4a2623"
 )
+CAUTION = "#d98200"
 
 
 def colours() -> Colours:
@@ -59,9 +60,9 @@ def follow_scheme() -> None:
     application.setStyleSheet(sheet.substitute(asdict(scheme), icons=(RESOURCES / "icons").as_posix()))
 
 
-def icon(name: str) -> QIcon:
-    """From the Phosphor set, in a grey that reads on both schemes."""
-    return qtawesome.icon(f"ph.{name}", color="#7b8697", color_disabled=tint("#7b8697", 0.4))
+def icon(name: str, colour: str = "#7b8697") -> QIcon:
+    """From the Phosphor set; by default in a grey that reads on both schemes."""
+    return qtawesome.icon(f"ph.{name}", color=colour, color_disabled=tint(colour, 0.4))
 
 
 def tint(colour: str, strength: float) -> QColor:

@@ -26,6 +26,7 @@ from topicstudio.gui.fixes import Fixes
 from topicstudio.gui.header import Header
 from topicstudio.gui.history import History
 from topicstudio.gui.menus import Menus
+from topicstudio.gui.pages.choose_k import ChooseKPage
 from topicstudio.gui.pages.classify import ClassifyPage
 from topicstudio.gui.pages.clusters import ClustersPage
 from topicstudio.gui.pages.corpus import CorpusPage
@@ -68,6 +69,7 @@ class Window(QMainWindow):
         self.word, self.trends, self.runs = WordPage(session, self.fixes), TrendsPage(session), RunsPage(session)
         self.clusters, self.classify = ClustersPage(session), ClassifyPage(session)
         self.new_texts, self.drop_zones = NewTextsPage(session, self.chooser), DropZones(self)
+        self.choose_k = ChooseKPage(session, self.train.form)
         self.menus = Menus(self)
         self.setMenuBar(self.menus)
         self._build_frame()
@@ -133,6 +135,7 @@ class Window(QMainWindow):
             self.topics: (_("Topics"), "squares-four"),
             self.documents: (_("Documents"), "article"),
             self.trends: (_("Trends"), "chart-line-up"),
+            self.choose_k: (_("Choose K"), "scales"),
             self.runs: (_("Runs"), "git-branch"),
             self.clusters: (_("Clusters"), "circles-three"),
             self.classify: (_("Classify"), "tag"),
@@ -218,7 +221,9 @@ class Window(QMainWindow):
     def _refresh_actions(self) -> None:
         jobs = self.session.runner.jobs
         # While the file is being copied, a write to the old one would be lost.
-        can_save = self.session.is_open and not self.session.runner.is_saving() and "evaluate" not in jobs
+        can_save = (
+            self.session.is_open and not self.session.runner.is_saving() and not jobs.keys() & {"evaluate", "stability"}
+        )
         self.menus.save.setEnabled(can_save)
         self.save_button.setEnabled(can_save)
         self.menus.language.setEnabled(all(job.progress is None and not job.saves for job in jobs.values()))

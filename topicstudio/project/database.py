@@ -36,6 +36,12 @@ COMMIT;
 """
 
 
+class Damaged(sqlite3.DatabaseError):
+    """In a way that SQLite itself cannot see."""
+
+    sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+
+
 def create(path: Path) -> None:
     with _explained(path, writing=True), closing(sqlite3.connect(path)) as connection:
         connection.executescript(SCHEMA)

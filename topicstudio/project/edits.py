@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from topicstudio.messages import N_, _
+from topicstudio.text.corpus import Corpus
 from topicstudio.text.recipe import Recipe
 
 # Projects store the kinds, so a kind never changes its meaning.
@@ -22,12 +23,14 @@ class Edit:
     words: tuple[str, ...] = ()
     topics: tuple[int, ...] = ()  # their numbers
 
-    def applied_to(self, recipe: Recipe) -> Recipe:
+    def applied_to(self, corpus: Corpus) -> Recipe:
+        recipe = corpus.recipe
         if self.kind == "stop":
             listed = (word if recipe.splitting.segmented else word.replace(" ", "_") for word in self.words)
             return recipe.changed(stop_words=(*recipe.stop_words, *listed))
         if self.kind == "synonym":
-            return recipe.changed(synonyms=(*recipe.synonyms, self.words))
+            kept = [word for word in self.words[:1] if word in corpus.word_ids]  # or together they may be too common
+            return recipe.changed(synonyms=(*recipe.synonyms, self.words), kept_words=(*recipe.kept_words, *kept))
         if self.kind == "phrase":
             return recipe.changed(dictionary=(*recipe.splitting.dictionary, *self.words))
         return recipe.changed(drop_duplicates=True) if self.kind == "duplicates" else recipe

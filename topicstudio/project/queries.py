@@ -1,6 +1,5 @@
 """Questions to a view. Each may take a moment the first time, and its answer is then remembered."""
 
-import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import wraps
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 
+from topicstudio.analysis.diagnostics import Diagnosis, diagnose
 from topicstudio.analysis.groups import Dates, Groups, Period
 from topicstudio.analysis.similarity import Signatures
 from topicstudio.analysis.topic_map import TopicMap, map_topics
@@ -15,6 +15,8 @@ from topicstudio.analysis.trends import Breakdown, Slopes, break_down, fit_slope
 from topicstudio.corpus.documents import Document
 from topicstudio.project.run import Run
 from topicstudio.project.view import View
+from topicstudio.steps import finish
+from topicstudio.text.tokens import tokenise
 
 if TYPE_CHECKING:
     from topicstudio.text.search import Index
@@ -39,6 +41,11 @@ def remembered(query: Query) -> Query:
 @remembered
 def topic_map(view: View) -> TopicMap:
     return map_topics(view.trained.fit.topic_word, view.trained.fit.shares)
+
+
+@remembered
+def diagnosis(view: View) -> Diagnosis:
+    return diagnose(view.corpus, view.trained.fit, view.trained.document_topics)
 
 
 @remembered
@@ -105,11 +112,20 @@ def by_group(view: View, field: str) -> Breakdown:
 
 
 @remembered
-def search_index(view: View) -> tuple["Index", list[str]]:
-    """Of the texts, and the titles."""
+def main_breakdown(view: View) -> tuple[str | None, Breakdown]:
+    """Over time, for which the field is None; or else by label, if that says more."""
+    if len(by_period(view, None).means) < 2 and LABEL in fields(view):
+        return LABEL, by_group(view, LABEL)
+    return None, by_period(view, None)
+
+
+@remembered
+def search_indexes(view: View) -> tuple["Index", "Index"]:
+    """Of the texts, and of the titles."""
     from topicstudio.text.search import Index  # imports numba
 
-    return Index(view.tokens, view.splitting), [document.title.casefold() for document in view.documents]
+    titles = finish(tokenise([document.title for document in view.documents], view.splitting, threads=1))
+    return Index(view.tokens, view.splitting), Index(titles, view.splitting)
 
 
 @remembered
@@ -131,12 +147,8 @@ class Listing:
 def list_documents(view: View, listing: Listing) -> np.ndarray:
     chosen = np.ones(len(view.documents), np.bool_)
     if query := listing.query.strip():
-        index, titles = search_index(view)
-        typed = query.casefold().strip('"“”*') or query
-        whole = re.compile(rf"(?<![a-z]){re.escape(typed)}(?![a-z])" if typed.isascii() else re.escape(typed))
-        chosen = index.find(query)[: len(titles)]
-        named = (place for place, title in enumerate(titles) if typed in title and not chosen[place])
-        chosen[[place for place in named if whole.search(titles[place])]] = True
+        texts, titles = search_indexes(view)
+        chosen = texts.find(query)[: len(chosen)] | titles.find(query)
     if listing.group:
         chosen &= np.isin(np.arange(len(chosen)), listing.group[1], kind="table")
     if listing.topic is not None:

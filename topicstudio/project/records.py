@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from topicstudio.project.database import Damaged
+
 CHUNK_BYTES = 2**24  # SQLite's blobs end at 1 GB, and small ones are copied without a stall
 
 
@@ -33,11 +35,14 @@ def read_record(connection: sqlite3.Connection, record: int) -> dict[str, Any]:
     description = json.loads(connection.execute("SELECT fields FROM records WHERE id = ?", (record,)).fetchone()[0])
     fields = description["values"]
     for name, (dtype, shape) in description["arrays"].items():
-        data = bytearray()
+        fields[name] = np.empty(shape, dtype)
+        data, filled = fields[name].reshape(-1).view(np.uint8), 0
         query = "SELECT data FROM chunks WHERE record = ? AND field = ? ORDER BY part"
         for (chunk,) in connection.execute(query, (record, name)):
-            data += chunk
-        fields[name] = np.frombuffer(data, dtype).reshape(shape)
+            data[filled : filled + len(chunk)] = np.frombuffer(chunk, np.uint8)
+            filled += len(chunk)
+        if filled != len(data):
+            raise Damaged
     return fields
 
 

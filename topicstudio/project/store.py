@@ -5,11 +5,14 @@ import json
 import sqlite3
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from topicstudio.analysis.clusters import Clustering
 from topicstudio.analysis.evaluation import Evaluation
+from topicstudio.analysis.stability import Stability
+from topicstudio.analysis.sweep import Sweep, Trial
 from topicstudio.corpus.documents import Collection, Columns, Document, Source
 from topicstudio.corpus.ledger import Reason
 from topicstudio.files import replacing
@@ -25,6 +28,7 @@ from topicstudio.project.run_records import (
     write_annotations,
     write_run,
 )
+from topicstudio.project.sweep_records import read_sweep, write_plan, write_trial
 from topicstudio.text.recipe import Recipe
 from topicstudio.text.tokens import Tokens
 
@@ -87,17 +91,14 @@ class Project:
 
     def documents(self) -> list[Document]:
         query = "SELECT id, title, labels, date, metadata, set_aside FROM documents ORDER BY position"
-        return [
-            Document(
-                id_,
-                title,
-                tuple(json.loads(labels)),
-                date,
-                json.loads(metadata),
-                reason and Reason(**json.loads(reason)),
-            )
-            for id_, title, labels, date, metadata, reason in self._select(query)
-        ]
+        labels_of, fields_in = cache(lambda text: tuple(json.loads(text))), lru_cache(4096)(json.loads)
+        with database.transaction(self.path) as connection:
+            return [
+                Document(
+                    id_, title, labels_of(labels), date, fields_in(metadata), reason and Reason(**json.loads(reason))
+                )
+                for id_, title, labels, date, metadata, reason in connection.execute(query)
+            ]
 
     def text(self, position: int) -> str:
         return self._select("SELECT text FROM texts WHERE position = ?", position)[0][0]
@@ -129,6 +130,27 @@ class Project:
 
     def set_evaluation(self, evaluation: Evaluation) -> None:
         self._replace("evaluation", fields_of(evaluation))
+
+    def stability(self, run: int) -> Stability | None:
+        found = self._latest(f"stability {run}")
+        return Stability(**found) if found else None
+
+    def set_stability(self, run: int, stability: Stability) -> None:
+        self._replace(f"stability {run}", fields_of(stability))
+
+    def sweep(self) -> Sweep | None:
+        with database.transaction(self.path) as connection:
+            return read_sweep(connection)
+
+    def begin_sweep(self, sweep: Sweep) -> Sweep:
+        """Returns it with those of its runs that earlier sweeps have finished."""
+        with database.transaction(self.path, writing=True) as connection:
+            write_plan(connection, sweep)
+            return read_sweep(connection) or sweep
+
+    def add_trial(self, sweep: Sweep, trial: Trial) -> None:
+        with database.transaction(self.path, writing=True) as connection:
+            write_trial(connection, sweep, trial)
 
     def recipe(self) -> Recipe:
         """The one for the next run."""

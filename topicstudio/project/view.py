@@ -9,6 +9,7 @@ import numpy as np
 
 from topicstudio.analysis.clusters import Clustering
 from topicstudio.analysis.documents import Marks, mark_words
+from topicstudio.analysis.stability import Stability
 from topicstudio.corpus.documents import Document
 from topicstudio.corpus.ledger import Reason
 from topicstudio.project.run import Run
@@ -29,6 +30,7 @@ class View:
     run: Run | None = None  # over `corpus`
     clustering: Clustering | None = None
     unknown_shares: np.ndarray | None = None  # of new documents' words
+    stability: Stability | None = None
     _marked: dict[int, tuple[str, Marks]] = field(default_factory=dict, repr=False, compare=False)
     answers: dict[tuple, Any] = field(default_factory=dict, repr=False, compare=False)  # see `queries`
 

@@ -1,10 +1,12 @@
 """A run's charts, for the window and the reports alike."""
 
+import statistics
 from collections.abc import Sequence
 
 import numpy as np
 
 from topicstudio.analysis.palette import topic_colour
+from topicstudio.analysis.sweep import MEASURES, Sweep
 from topicstudio.analysis.topic_map import TopicMap
 from topicstudio.analysis.trends import Breakdown
 from topicstudio.messages import _
@@ -108,3 +110,26 @@ def flow(run: Run, topics: np.ndarray, starts: np.ndarray, shares: np.ndarray) -
         Series(run.topics[k].label, run.topics[k].colour, starts, y) for k, y in zip(topics, shares.T, strict=True)
     ]
     return Lines(_("Topics through the text"), _("Character"), _("Share"), series, shares=True, stacked=True)
+
+
+def sweep_curve(sweep: Sweep, measure: str, marked: int | None) -> Lines:
+    """The mean over the seeds, in the band of their range."""
+    scores, name, ends = sweep.scores[measure], _(MEASURES[measure][0]), (sweep.values[0], sweep.values[-1])
+    mean, low, high = (
+        np.array([summary(each) for each in scores.values()]) for summary in (statistics.fmean, min, max)
+    )
+    series = [Series(_(MODELS[sweep.settings.model].name), ACCENT, np.array(list(scores)), mean, (low, high))]
+    if measure == "perplexity":
+        series.append(
+            Series(_("Word frequency alone"), NEUTRAL, np.array(ends), np.full(2, sweep.baseline), is_baseline=True)
+        )
+    return Lines(name, _("Number of topics"), name, series, x_range=ends, marked=marked, x_ticks=_spaced(sweep.values))
+
+
+def _spaced(values: Sequence[int]) -> list[int]:
+    """Those that have room for a label."""
+    kept = [values[0]]
+    for value in values[1:]:
+        if value - kept[-1] >= (values[-1] - values[0]) / 11:
+            kept.append(value)
+    return kept

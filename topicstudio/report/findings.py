@@ -2,10 +2,38 @@
 
 import numpy as np
 
+from topicstudio.analysis.diagnostics import Flaw, corpus_flaws
 from topicstudio.analysis.groups import Period
+from topicstudio.analysis.stability import Stability
+from topicstudio.analysis.sweep import Sweep
 from topicstudio.analysis.trends import Breakdown, Slopes
-from topicstudio.messages import _, ngettext
+from topicstudio.messages import N_, _, ngettext
+from topicstudio.models.catalogue import MODELS
 from topicstudio.project.queries import LABEL
+from topicstudio.project.view import View
+from topicstudio.report.charts import shortened
+from topicstudio.text.corpus import Corpus
+
+REASONS = {
+    "only": N_("Only one number of topics has been tried, so there is nothing to compare it with."),
+    "no_topics": N_("The evidence is flat: no K predicts unseen documents clearly better than word frequency alone."),
+    "level": N_("Perplexity levels off at {topics} topics: more do not predict unseen documents clearly better."),
+    "coherent": N_(
+        "Perplexity has not levelled off, so coherence decides: of the most coherent choices, {topics} is the most "
+        "stable."
+    ),
+    "flat": N_(
+        "The evidence is flat: coherence differs no more than from seed to seed. "
+        "Start with {topics} topics, and choose by reading them."
+    ),
+}
+FLAWS = {
+    "background": N_("These are background words: the topic is spread thinly over most documents."),
+    "common": N_("It shares background words with most other topics: {words}."),
+    "document": N_("{share:.0%} of it comes from one document, {document}."),
+    "duplicates": N_("{share:.0%} of it comes from copies of one document, {document}."),
+    "incoherent": N_("Its top words seldom occur together, so it may mix unrelated things."),
+}
 
 
 def field_name(field: str) -> str:
@@ -41,3 +69,79 @@ def describe_breakdown(found: Breakdown, modelled: int) -> str:
             int(left_out),
         )
     )
+
+
+def describe_sweep(sweep: Sweep) -> str:
+    return ngettext(
+        "{model} was trained with {n} seed for each K on the same documents, and tested on the others by document "
+        "completion.",
+        "{model} was trained with {n} seeds for each K on the same documents, and tested on the others by document "
+        "completion. Bands show the range over the seeds.",
+        sweep.seeds,
+        model=_(MODELS[sweep.settings.model].name),
+    )
+
+
+def describe_suggestion(sweep: Sweep) -> str:
+    suggestion = sweep.suggestion()
+    sentences = [_(REASONS[suggestion.reason], topics=suggestion.topics)]
+    if suggestion.reason == "coherent" and suggestion.topics == sweep.values[-1]:
+        sentences.append(_("It is the largest that was tried, so try larger ones too."))
+    if suggestion.reason == "level" and suggestion.topics == sweep.values[0] > 2:
+        sentences.append(_("It is the smallest that was tried, so try smaller ones too."))
+    return " ".join(sentences)
+
+
+def describe_missing(measure: str) -> str:
+    """Why a sweep has no value of it."""
+    return (
+        _("This needs at least two topics and two seeds.")
+        if measure == "stability"
+        else _("This needs at least two topics.")
+    )
+
+
+def describe_found(stability: Stability, topic: int) -> str:
+    return _("found in {found} of {runs} runs", found=stability.found[topic], runs=len(stability.seeds))
+
+
+def describe_flaw(view: View, flaw: Flaw, with_text: bool) -> str:
+    if flaw.kind == "twin":
+        return _("It is nearly the same as topic {topic}.", topic=view.trained.topics[flaw.culprit].number)
+    title = f"“{shortened(view.documents[flaw.culprit].title, 40)}”" if with_text else f"#{flaw.culprit + 1}"
+    return _(
+        FLAWS[flaw.kind],
+        share=flaw.share,
+        document=title,
+        words=", ".join(view.corpus.vocabulary[word] for word in flaw.words),
+    )
+
+
+def name_fix(view: View, flaw: Flaw) -> str:
+    if flaw.kind in ("twin", "incoherent") and view.trained.classes:
+        return _("Hide")
+    names = {
+        "background": _("Stop its top five words"),
+        "common": _("Stop those words"),
+        "document": _("Read that document"),
+        "duplicates": _("Set duplicates aside"),
+        "twin": _("Merge them"),
+        "incoherent": _("Split in two"),
+    }
+    return names[flaw.kind]
+
+
+def describe_corpus_flaws(corpus: Corpus) -> list[str]:
+    sentences = {
+        "short": _(
+            "Half of the texts have at most {words} modelled words, which is too few for clear topics. "
+            "Join related texts, such as those of one author or one day.",
+            words=int(np.median(corpus.passages.lengths)),
+        ),
+        "few": _(
+            "There are only {count} texts or passages, so the topics will vary from seed to seed. "
+            "Add texts, or choose shorter passages on the Words page.",
+            count=len(corpus.passages),
+        ),
+    }
+    return [sentences[kind] for kind in corpus_flaws(corpus)]

@@ -53,6 +53,13 @@ class Passages:
     def lengths(self) -> np.ndarray:
         return np.diff(self.starts)
 
+    @cached_property
+    def word_counts(self) -> np.ndarray:
+        """Without weights."""
+        from topicstudio.text.tallies import tally  # imports numba
+
+        return tally(self.words, self.starts, self.n_words)[0]
+
 
 @dataclass(frozen=True)
 class Corpus:

@@ -53,7 +53,10 @@ class Index:
 
     def find(self, query: str) -> np.ndarray:
         """For each document, whether it holds every term of the query."""
-        patterns = [_letters(pattern) for pattern in _patterns(query, self._splitting)]
+        terms = list(_patterns(query, self._splitting))
+        # A long word is likely to be rare, and so leaves few documents to follow a phrase through.
+        longest = max((word for term in terms for word in re.split(f"(?<={CLOSE})", term)), key=len, default="")
+        patterns = [_letters(pattern) for pattern in dict.fromkeys([longest, *terms]) if pattern]
         found = np.full(len(self._tokens.starts) - 1, bool(patterns))
         with Team() as team:
             for pattern in patterns:
@@ -63,12 +66,16 @@ class Index:
     def _narrow(self, found: np.ndarray, pattern: np.ndarray, team: Team) -> None:
         automaton = (self._letters, self._offsets, pattern, _fallbacks(pattern))
         firsts, ids, starts = np.empty(len(self._offsets) - 1, np.int16), self._tokens.ids, self._tokens.starts
-        _read_words(automaton, firsts)
+        list(team.map(lambda part: _read_words(automaton, firsts, part.start, part.stop), _parts(len(firsts))))
+        list(
+            team.map(
+                lambda part: _search(automaton, firsts, ids, starts[part.start :], found[part]), _parts(len(found))
+            )
+        )
 
-        def search(part: tuple[int, int]) -> None:
-            _search(automaton, firsts, ids, starts[part[0] :], found[slice(*part)])
 
-        list(team.map(search, list(pairwise(np.linspace(0, len(found), 9).astype(int).tolist()))))
+def _parts(length: int) -> list[slice]:
+    return [slice(*pair) for pair in pairwise(length * part // 4 for part in range(5))]
 
 
 def highlights(text: str, query: str, splitting: Splitting) -> list[Span]:
@@ -108,17 +115,18 @@ def _read(automaton: tuple, matched: int, word: int) -> int:
     """How many of the pattern's letters match after one more word."""
     letters, offsets, pattern, fallbacks = automaton
     for position in range(offsets[word], offsets[word + 1] - 1):
-        while matched and pattern[matched] != letters[position]:
-            matched = fallbacks[matched]
-        matched += pattern[matched] == letters[position]
+        letter = letters[np.uint64(position)]
+        while matched and pattern[np.uint64(matched)] != letter:
+            matched = fallbacks[np.uint64(matched)]
+        matched += pattern[np.uint64(matched)] == letter
         if matched == len(pattern):
             break
     return matched
 
 
 @numba.njit(nogil=True, cache=True, _nrt=False)
-def _read_words(automaton: tuple, firsts: np.ndarray) -> None:
-    for word in range(len(firsts)):
+def _read_words(automaton: tuple, firsts: np.ndarray, first: int, end: int) -> None:
+    for word in range(first, end):
         firsts[word] = _read(automaton, 0, word)
 
 

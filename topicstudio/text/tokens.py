@@ -1,5 +1,6 @@
 """Texts to words, before any filter."""
 
+import hashlib
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -53,9 +54,13 @@ class Tokens:
     def originals(self) -> np.ndarray:
         """For each document, the first one with the same words in the same order: itself, unless it is a duplicate."""
         firsts: dict[bytes, int] = {}
-        texts = (self.ids[start:end].tobytes() for start, end in pairwise(self.starts.tolist()))
+        ids = self.ids.data
         return np.array(
-            [firsts.setdefault(text, document) if text else document for document, text in enumerate(texts)], np.int64
+            [
+                firsts.setdefault(hashlib.sha256(ids[start:end]).digest(), document) if end > start else document
+                for document, (start, end) in enumerate(pairwise(self.starts.tolist()))
+            ],
+            np.int64,
         )
 
 

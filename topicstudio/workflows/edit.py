@@ -28,7 +28,7 @@ def edit_run(study: Study, parent: Run, edit: Edit, threads: int | None = None) 
     if edit.topics:
         start, numbers = _with_other_topics(parent, edit)
     else:
-        changed = yield from under_recipe(study, edit.applied_to(corpus.recipe), threads)
+        changed = yield from under_recipe(study, edit.applied_to(corpus), threads)
         corpus, numbers = changed.corpus_of(len(corpus.document_tokens)), [topic.number for topic in parent.topics]
         _check_effect(edit, changed, parent.corpus, corpus)
         sources = _sources(parent.corpus, corpus)

@@ -58,7 +58,7 @@ class Filters(QWidget):
             self.show_listing(Listing())
             self._runner.cancel(f"values {id(self)}")
             self._runner.start(self._lane, partial(queries.fields, view), self._offer_fields)
-            self._runner.start(f"index {id(self)}", partial(queries.search_index, view))
+            self._runner.start(f"index {id(self)}", partial(queries.search_indexes, view))
 
     def listing(self) -> Listing:
         place, groups = self.value.currentIndex() - 1, self._groups

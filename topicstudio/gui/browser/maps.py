@@ -19,7 +19,7 @@ from topicstudio.report.charts import Dots
 from topicstudio.report.figures import document_dots, document_heat
 
 ROW_HEIGHT = 18
-MOST_DOTS = 5000
+MOST_DOTS = 6000
 TOPIC, CLUSTER, LABEL = range(3)
 
 
@@ -94,7 +94,7 @@ class DocumentMap(_Picture):
             self._colour()
             return
         modelled = np.sort(documents[view.corpus.document_tokens[documents] > 0])
-        placed = modelled[:: -(-len(modelled) // MOST_DOTS) or 1]
+        placed = modelled[np.linspace(0, len(modelled) - 1, min(len(modelled), MOST_DOTS)).round().astype(np.int64)]
         self._placed = placed[:0]
         self.caption.setText(
             _("A sample of {count:,}. Filter to see the others.", count=len(placed))

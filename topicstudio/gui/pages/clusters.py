@@ -45,6 +45,7 @@ class ClustersPage(QStackedWidget):
         clustering = view.clustering
         self.setCurrentIndex(view.run is not None)
         if not clustering:
+            self._session.want_clusters()
             self.summary.setText(_("Clustering"))
             self.title.clear()
             for table in (self.list, self.mix, self.typical):

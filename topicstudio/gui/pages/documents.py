@@ -22,5 +22,6 @@ class DocumentsPage(Browser):
             and view.documents[document] is self._view.documents[document]
         )
         self.show_view(view)
+        self._session.want_clusters()
         if stays and document is not None:
             self.open(document)

@@ -1,12 +1,13 @@
 """One button, a live plot, and the topics' words as they form."""
 
 from contextlib import suppress
+from functools import partial
 
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from topicstudio.gui.session import Session
+from topicstudio.gui.session import Session, Trainee
 from topicstudio.gui.widgets.basics import STRETCH, Line, button, card, column, label, panel, row
 from topicstudio.gui.widgets.cells import draw_chip, draw_text
 from topicstudio.gui.widgets.chart import ChartView
@@ -16,7 +17,9 @@ from topicstudio.messages import InputError, _, ngettext
 from topicstudio.models.catalogue import MODELS, default_topics
 from topicstudio.models.fit import LIVE_WORDS, Snapshot
 from topicstudio.report.figures import convergence
+from topicstudio.report.findings import describe_corpus_flaws
 from topicstudio.report.methods import describe_ending, describe_reading, describe_size, describe_unsegmented
+from topicstudio.workflows.train import train_run
 
 CLASS_WIDTH = 130
 
@@ -29,8 +32,6 @@ class TrainPage(QWidget):
         super().__init__()
         self._session = session
         self._live: Snapshot | None = None  # while training; otherwise the page shows the session's run
-        self._vocabulary: list[str] = []  # these two are of the training under way
-        self._model = "lda"
         self.train = button(_("Train"), self._train, "primary")
         self.continue_ = button(_("Continue"), self._continue)
         self.continue_.setToolTip(
@@ -54,7 +55,8 @@ class TrainPage(QWidget):
         self._views = QStackedWidget()
         self._views.addWidget(self._invitation())
         self._views.addWidget(self._results)
-        self.setLayout(column(card(self.form), (self._views, 1), spacing=12))
+        self.caution = label(role="caution", wrap=True)
+        self.setLayout(column(card(self.form), self.caution, (self._views, 1), spacing=12))
         self.form.topics.valueChanged.connect(self._compile_ahead)
         self.form.model.activated.connect(self._choose_model)
         for box in (self.form.topics, self.form.iterations, self.form.seed):
@@ -64,6 +66,11 @@ class TrainPage(QWidget):
         session.corpus_changed.connect(self._show_study)
         session.run_changed.connect(self._show_run)
         session.runner.changed.connect(self._follow)
+
+    @property
+    def _trainee(self) -> Trainee:
+        assert self._session.trainee
+        return self._session.trainee
 
     def _invitation(self) -> QWidget:
         self.size_line, self.reading = label(), label(role="soft", wrap=True)
@@ -82,13 +89,10 @@ class TrainPage(QWidget):
         except InputError as error:
             self._session.runner.failed.emit(error)
         else:
-            self._vocabulary, self._model = self._session.study.corpus.vocabulary, settings.model
-            self._session.train(settings)
+            self._session.train(partial(train_run, self._session.study, settings), settings.model)
 
     def _continue(self) -> None:
-        assert self._session.run
         self.started.emit()
-        self._vocabulary, self._model = self._session.run.corpus.vocabulary, self._session.run.settings.model
         self._session.continue_training()
 
     def _compile_ahead(self) -> None:
@@ -114,6 +118,8 @@ class TrainPage(QWidget):
 
     def _show_study(self) -> None:
         study = self._session.study
+        self.caution.setText("\n".join(describe_corpus_flaws(study.corpus)))
+        self.caution.setVisible(bool(self.caution.text()))
         self.size_line.setText(describe_size(study.corpus))
         notes = [*describe_reading(study.sources)[:3], describe_unsegmented(study.corpus)]
         self.reading.setText("\n".join(note[:300] for note in notes if note))
@@ -137,7 +143,7 @@ class TrainPage(QWidget):
             self._show_run()
         elif isinstance(snapshot, Snapshot) and not (self._live and snapshot.trace is self._live.trace):
             earlier, self._live = self._live, snapshot
-            self.plot.show_chart(convergence(snapshot.trace, self._model, snapshot.expected_iterations))
+            self.plot.show_chart(convergence(snapshot.trace, self._trainee.model, snapshot.expected_iterations))
             self.topics.viewport().update()
             if not earlier:
                 self._show_results(len(snapshot.top_words), "")
@@ -161,14 +167,15 @@ class TrainPage(QWidget):
         self._views.setCurrentWidget(self._results)
 
     def _words(self, topic: int) -> str:
-        run, continued = self._session.run, self._session.continued
+        run = self._session.run
         if not self._live:
             return run.word_list(topic, LIVE_WORDS) if run else ""
+        continued = self._trainee.continued
         words = self._live.top_words[continued.order[topic] if continued else topic]
-        return " ".join(self._vocabulary[word].replace(" ", "_") for word in words)
+        return " ".join(self._trainee.vocabulary[word].replace(" ", "_") for word in words)
 
     def _paint_topic(self, painter: QPainter, area: QRect, topic: int) -> None:
-        numbered = self._session.continued if self._live else self._session.run  # numbers come when a run first ends
+        numbered = self._trainee.continued if self._live else self._session.run  # numbers come when a run first ends
         named = numbered.topics[topic] if numbered else None
         area = draw_chip(painter, area, named)
         if named and named.class_name:

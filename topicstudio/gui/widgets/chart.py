@@ -147,7 +147,7 @@ class ChartView(QWidget):
         font.setPixelSize(11)
         names = getattr(chart, "y_names" if upright else "x_names", ())
         room = self.width() // 24 if upright else max(self.width() // 10 // max(len(names), 1), 11)
-        axis.names = [shortened(name, max(room, 11)) for name in names]
+        axis.names = [shortened(name, max(room, 18 if upright else 11)) for name in names]
         axis.fixed = () if upright else getattr(chart, "x_ticks", ())
         axis.shares = isinstance(chart, Bars) or (upright and getattr(chart, "shares", False))
         axis.lowest = marks.y[0] if upright else -math.inf
@@ -180,7 +180,7 @@ class ChartView(QWidget):
         )
         self._legend.setText("&nbsp;&nbsp; ".join(entries) if len(series) <= MOST_IN_LEGEND else "")
         if isinstance(self.chart, Heat):
-            self._legend.setText(_("From 0%, the palest, to {top:.0%}", top=HeatMarks(self.chart).top))
+            self._legend.setText(_("Full colour is a share of {top:.0%}", top=HeatMarks(self.chart).top))
         self._legend.setVisible(bool(self._legend.text()))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

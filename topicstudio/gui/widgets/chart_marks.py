@@ -173,7 +173,7 @@ class BarMarks(Marks):
         self.chart = chart
         self.x, self.y = (
             (0, 1.05 * _span(chart.values, *(chart.band or ()))[1] or 1),
-            (0.5 - max(len(chart.values), 6), 0.5),
+            (0.5 - max(len(chart.values), 4), 0.5),
         )
 
     def paint(self, painter: QPainter, scale: Scale) -> None:

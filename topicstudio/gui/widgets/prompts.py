@@ -48,6 +48,18 @@ class WordPrompt(_Prompt):
         self.suggestions.setVisible(bool(words))
 
 
+class ClusterPrompt(WordPrompt):
+    def __init__(self, parent: QWidget, address: str, answer: Callable[[str], object]) -> None:
+        explanation = _(
+            "This sends the corpus's word counts to the Dask scheduler at the address below. Words go as numbers, "
+            "without their order. No text, word, title or metadata leaves this computer. "
+            "Use only a cluster that you trust."
+        )
+        super().__init__(parent, _("Compare on a cluster"), explanation, answer, address)
+        self.word.setPlaceholderText("tcp://host:8786")
+        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setText(_("Send the counts"))
+
+
 class ListPrompt(_Prompt):
     def __init__(
         self,

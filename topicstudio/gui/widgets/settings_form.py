@@ -42,6 +42,9 @@ class SettingsForm(QWidget):
             key, topics, self.iterations.value() or None, self.seed.value(), alpha, beta, priors == OPTIMISED
         )
 
+    def priors_follow_topics(self) -> bool:
+        return self.priors.currentIndex() == CLASSIC
+
     def _more_settings(self) -> QWidget:
         self.iterations = NumberBox(0, 10**6, _("How many times to go through the corpus."), _("Until converged"))
         self.seed = NumberBox(0, 2**31 - 1, _("The same seed gives the same topics."))

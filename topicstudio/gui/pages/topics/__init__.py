@@ -8,15 +8,18 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QKeySequence, QPainter, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
+from topicstudio.analysis.diagnostics import Diagnosis
 from topicstudio.gui.editor import Editor
 from topicstudio.gui.pages.topics.detail import TopicDetail
 from topicstudio.gui.pages.topics.overview import Overview
 from topicstudio.gui.session import Session
+from topicstudio.gui.theme import CAUTION, colours, icon
 from topicstudio.gui.widgets.basics import STRETCH, button, card, label, needs, panel, row
-from topicstudio.gui.widgets.cells import draw_bar, draw_chip, draw_text
+from topicstudio.gui.widgets.cells import RIGHT, draw_bar, draw_chip, draw_text
 from topicstudio.gui.widgets.table import Column, Table
 from topicstudio.gui.widgets.when_shown import WhenShown
 from topicstudio.messages import _
+from topicstudio.project import queries
 from topicstudio.project.run import Run
 
 EMPTY, DETAIL, OVERVIEW = range(3)
@@ -29,6 +32,7 @@ class TopicsPage(QStackedWidget):
         self._chosen = (0, 0)  # the numbers of the run that began the line, and of the topic
         self.list = Table(_("Topics"), row_height=50, header=False)
         self.detail, self.overview = TopicDetail(session, editor), Overview(session)
+        self._caution = icon("warning-fill", CAUTION)
         self.to_overview = button(_("Overview"), partial(self.setCurrentIndex, OVERVIEW), "link")
         self.show_hidden = button("", role="quiet")
         self.show_hidden.setCheckable(True)
@@ -102,6 +106,15 @@ class TopicsPage(QStackedWidget):
             ],
         )
         self.list.select(min(later, default=items[0]))
+        if not self.detail.diagnosis:
+            self._session.runner.start(
+                "diagnosis", partial(queries.diagnosis, self._session.view), self._show_diagnosis
+            )
+
+    def _show_diagnosis(self, diagnosis: Diagnosis) -> None:
+        self.detail.diagnosis = diagnosis
+        self.detail.show_annotations()
+        self.list.viewport().update()
 
     def _root(self) -> int:
         return self._session.study.lineage(self._run.number)[0].number
@@ -126,6 +139,14 @@ class TopicsPage(QStackedWidget):
             topic.colour,
             f"{shares[index]:.1%}",
         )
+        if self.detail.diagnosis and self.detail.diagnosis.flaws[index]:
+            self._caution.paint(painter, QRect(lower.left() + 10, lower.top() + 3, 16, 16))
         lower.setLeft(beside.left())
+        if stability := self._session.view.stability:
+            found, runs = stability.found[index], len(stability.seeds)
+            draw_text(
+                painter, lower, f"{found}/{runs}", RIGHT, colour=CAUTION if 2 * found < runs else colours().accent
+            )
+            lower.setRight(lower.right() - 46)
         draw_text(painter, lower, self._run.word_list(index, 10), soft=True)
         painter.setOpacity(1)

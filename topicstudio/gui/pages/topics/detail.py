@@ -4,9 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QLineEdit, QMenu
 
+from topicstudio.analysis.diagnostics import Diagnosis
 from topicstudio.analysis.topic_map import TopicMap
 from topicstudio.analysis.trends import Breakdown
 from topicstudio.gui.editor import Editor
+from topicstudio.gui.pages.topics.health import Health
 from topicstudio.gui.pages.topics.word_bars import WordBars
 from topicstudio.gui.session import Session
 from topicstudio.gui.widgets.basics import STRETCH, button, column, label, row
@@ -17,10 +19,12 @@ from topicstudio.messages import _
 from topicstudio.project import queries
 from topicstudio.project.queries import Listing
 from topicstudio.report.evidence import quotes
-from topicstudio.report.figures import topic_bubbles, trend_lines
+from topicstudio.report.figures import group_bars, topic_bubbles, trend_lines
+from topicstudio.report.findings import field_name
 
 SHOWN_QUOTES = 10
 RELATED = 3
+SHOWN_GROUPS = 4
 
 
 class TopicDetail(QFrame):
@@ -28,7 +32,10 @@ class TopicDetail(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self._session, self._editor, self.index, links = session, editor, 0, session.links
-        self._setting: tuple[TopicMap, Breakdown] | None = None
+        self._setting: tuple[TopicMap, str | None, Breakdown] | None = None
+        self._trend_title = label(role="heading")
+        self.health = Health(session, editor)
+        self.diagnosis: Diagnosis | None = None
         self.number, self.share = label(role="title"), label(role="soft")
         self.name = self._line("name", "title", _("Topic name"), _("Click to rename this topic."), 200)
         self.note = self._line("note", "note", _("Add a note…"), _("Your note goes into the report."), 2000)
@@ -50,7 +57,7 @@ class TopicDetail(QFrame):
             spacing=4,
         )
         beside = column(
-            row(label(_("Share over time"), "heading"), STRETCH, self.all_trends),
+            row(self._trend_title, STRETCH, self.all_trends),
             (self.trend, 1),
             label(_("Related topics"), "heading", tip=_("How far their words overlap with this topic's.")),
             self.related,
@@ -60,8 +67,13 @@ class TopicDetail(QFrame):
             row(label(_("Best passages"), "heading"), STRETCH, self.all_documents), (self.quotes, 1), spacing=4
         )
         evidence = column((row((place, 4), (beside, 5), spacing=14), 1), (passages, 1))
-        self.head = column(row(self.number, (self.name, 1), self.share, self.fix, spacing=6), self.note, spacing=0)
-        self.setLayout(column(self.head, (row((self.words, 3), (evidence, 7), spacing=18), 1), margin=14, spacing=6))
+        head = column(
+            row(self.number, (self.name, 1), self.share, self.fix, spacing=6),
+            row((self.note, 1), self.health.summary),
+            self.health,
+            spacing=2,
+        )
+        self.setLayout(column(head, (row((self.words, 3), (evidence, 7), spacing=18), 1), margin=14, spacing=6))
         self._menu.aboutToShow.connect(self._offer_fixes)
         self.related.opened.connect(links.topic)
         self.related.menu_wanted.connect(lambda menu, index: links.topic_menu.emit(menu, index))
@@ -69,7 +81,7 @@ class TopicDetail(QFrame):
         self.map.pick_menu_wanted.connect(
             lambda menu, place: links.topic_menu.emit(menu, session.view.trained.shown[place])
         )
-        self.trend.picked.connect(self._list_period)
+        self.trend.picked.connect(self._list_group)
 
     def _line(self, field: str, role: str, name: str, tip: str, length: int) -> QLineEdit:
         line = QLineEdit(maxLength=length, placeholderText=name)
@@ -82,8 +94,7 @@ class TopicDetail(QFrame):
         return line
 
     def forget(self) -> None:
-        self._setting = None
-        self._session.runner.cancel("quotes", "setting")
+        self._setting = self.diagnosis = None
         self.related.show_items(0)
         for view in (self.map, self.trend):
             view.show_chart(None)
@@ -101,7 +112,7 @@ class TopicDetail(QFrame):
         )
         if not self._setting:
             runner.start(
-                "setting", lambda: (queries.topic_map(view), queries.by_period(view, None)), self._show_setting
+                "setting", lambda: (queries.topic_map(view), *queries.main_breakdown(view)), self._show_setting
             )
 
     def show_annotations(self) -> None:
@@ -113,6 +124,7 @@ class TopicDetail(QFrame):
             if not line.isModified():
                 line.setText(text)
                 line.setCursorPosition(0)
+        self.health.show_topic(self.index, self.diagnosis)
         if self._setting:
             self._show_setting(self._setting)
 
@@ -120,13 +132,19 @@ class TopicDetail(QFrame):
         self.name.setFocus()
         self.name.selectAll()
 
-    def _show_setting(self, setting: tuple[TopicMap, Breakdown]) -> None:
-        run, (found, trend), self._setting = self._session.view.trained, setting, setting
+    def _show_setting(self, setting: tuple[TopicMap, str | None, Breakdown]) -> None:
+        run, (found, field, trend), self._setting = self._session.view.trained, setting, setting
         self.map.show_chart(topic_bubbles(run, found, self.index), keep_zoom=True)
-        dated = len(trend.means) > 1
-        self.trend.show_chart(
-            trend_lines(run, trend, [self.index]) if dated else None, _("This needs documents with different dates.")
-        )
+        self._trend_title.setText(_("Share over time") if field is None else _("Share by label"))
+        if len(trend.means) < 2:
+            self.trend.show_chart(None, _("This needs documents with different dates."))
+        elif field is None:
+            self._groups = trend.groups
+            self.trend.show_chart(trend_lines(run, trend, [self.index]))
+        else:
+            highest = trend.highest(self.index, SHOWN_GROUPS)
+            self._groups = highest.groups
+            self.trend.show_chart(group_bars(run, highest, self.index, field_name(field)))
         nearest = found.related(self.index, len(run.topics))
         self.related.show_shares(
             found.overlaps[self.index], run.topics, nearest[[not run.topics[k].hidden for k in nearest]][:RELATED]
@@ -145,9 +163,7 @@ class TopicDetail(QFrame):
         self._menu.addAction(_("Rename"), self.edit_name)
         self._session.links.topic_menu.emit(self._menu, self.index)
 
-    def _list_period(self, _series: int, period: int) -> None:
-        assert self._setting
-        groups = self._setting[1].groups
-        self._session.links.documents.emit(
-            Listing(group=(groups.names[period], groups.members[period]), order=self.index)
-        )
+    def _list_group(self, bar: int, period: int) -> None:
+        place = bar + period  # one of them is 0
+        group = self._groups.names[place], self._groups.members[place]
+        self._session.links.documents.emit(Listing(group=group, order=self.index))

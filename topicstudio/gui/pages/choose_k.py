@@ -1,0 +1,162 @@
+"""How many topics?"""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedWidget, QWidget
+
+from topicstudio.analysis.sweep import DEFAULT_SEEDS, MEASURES, MOST_SEEDS, Sweep, default_values, read_values
+from topicstudio.gui import library
+from topicstudio.gui.session import Session
+from topicstudio.gui.widgets.basics import NumberBox, button, card, choice, column, label, needs, panel, row
+from topicstudio.gui.widgets.chart import ChartView
+from topicstudio.gui.widgets.prompts import ClusterPrompt
+from topicstudio.gui.widgets.settings_form import SettingsForm
+from topicstudio.gui.widgets.when_shown import WhenShown
+from topicstudio.messages import InputError, _
+from topicstudio.models.catalogue import MODELS
+from topicstudio.report.charts import Lines
+from topicstudio.report.figures import sweep_curve
+from topicstudio.report.findings import describe_missing, describe_suggestion, describe_sweep
+from topicstudio.workflows.sweep import SweepStage, open_model
+
+SHOWN = ("perplexity", "npmi", "stability")
+
+
+class ChooseKPage(QWidget):
+    def __init__(self, session: Session, form: SettingsForm) -> None:
+        """The model and its settings are those on the Train page."""
+        super().__init__()
+        self._session, self._form = session, form
+        self._shown: Sweep | None = None
+        self.values, self.seeds = (
+            QLineEdit(),
+            NumberBox(1, MOST_SEEDS, _("Each number of topics is tried with so many seeds.")),
+        )
+        self.values.setAccessibleName(_("Numbers of topics"))
+        self.values.setToolTip(_("Such as 5, 10, 20 or 2-12."))
+        self.start, self.cluster = (
+            button(_("Compare"), self._start, "primary"),
+            button(_("On a cluster…"), self._ask_for_cluster, "quiet"),
+        )
+        self.resume = button(_("Resume"), self._resume)
+        self.cluster.setToolTip(_("Share the runs out among the workers of a Dask cluster that you have."))
+        self.headline, self.reason, self.method = (
+            label(role="title"),
+            label(wrap=True),
+            label(role="caption", wrap=True),
+        )
+        self.outdated = label(_("The documents or the recipe have changed since. Compare again."), "warning", True)
+        self.open = button("", lambda: self._open(self._sweep.suggestion().topics), "primary")
+        self.curves = [(self._measure_box(measure), ChartView(_(MEASURES[measure][0]))) for measure in SHOWN]
+        verdict = card(
+            row((column(self.headline, self.reason, spacing=2), 1), self.resume, self.open, spacing=12), self.outdated
+        )
+        plots = row(*((card(box, (chart, 1), margin=10), 1) for box, chart in self.curves), spacing=12)
+        self._views = QStackedWidget()
+        self._views.addWidget(
+            needs(
+                _(
+                    "This trains the model that is chosen on the Train page with several numbers of topics and "
+                    "seeds, tests each on documents that it has not seen, and suggests a number."
+                )
+            )
+        )
+        self._views.addWidget(panel(column(verdict, (plots, 1), self.method, spacing=12)))
+        controls = row(
+            label(_("Numbers of topics")), (self.values, 1), label(_("Seeds")), self.seeds, self.start, self.cluster
+        )
+        self.setLayout(column(card(controls), (self._views, 1), spacing=12))
+        for _box, chart in self.curves:
+            chart.picked.connect(partial(self._open_point, chart))
+        for entered in (self.values.returnPressed, self.seeds.entered):
+            entered.connect(self.start.click)
+        self._refresh = WhenShown(self, self._show_sweep)
+        session.opened.connect(self._reset_form)
+        session.runner.changed.connect(self._follow)
+        for signal in (session.study_changed, session.sweep_changed):
+            signal.connect(self._refresh.request)
+
+    @property
+    def _sweep(self) -> Sweep:
+        assert self._shown
+        return self._shown
+
+    def _measure_box(self, chosen: str) -> QComboBox:
+        box = choice(_("Measure"), 10)
+        for key, (name, _meaning) in MEASURES.items():
+            box.addItem(_(name), key)
+        box.setCurrentIndex(box.findData(chosen))
+        box.activated.connect(self._show_sweep)
+        return box
+
+    def _reset_form(self) -> None:
+        sweep = self._session.sweep
+        self.values.setText(
+            ", ".join(map(str, sweep.values if sweep else default_values(len(self._session.study.corpus.passages))))
+        )
+        self.seeds.setValue(sweep.seeds if sweep else DEFAULT_SEEDS)
+
+    def _start(self, scheduler: str | None = None) -> None:
+        try:
+            settings, values = self._form.settings(), read_values(self.values.text())
+            if MODELS[settings.model].takes_priors and self._form.priors_follow_topics():
+                raise InputError(
+                    _("A prior of 50/K would differ from run to run. Choose other priors on the Train page.")
+                )
+        except InputError as error:
+            self._session.runner.failed.emit(error)
+        else:
+            self._session.run_sweep(settings, values, self.seeds.value(), scheduler)
+
+    def _ask_for_cluster(self) -> None:
+        def answer(address: str) -> None:
+            library.set_preference("scheduler", address)
+            self._start(address)
+
+        ClusterPrompt(self, library.preference("scheduler"), answer)
+
+    def _resume(self) -> None:
+        self._session.run_sweep(self._sweep.settings, self._sweep.values, self._sweep.seeds, None)
+
+    def _follow(self) -> None:
+        jobs = self._session.runner.jobs
+        idle = not jobs.keys() & {"sweep", "open", "recipe", "add", "edit"}
+        for control in (self.start, self.cluster, self.resume):
+            control.setEnabled(idle)
+        self.open.setEnabled(not jobs.keys() & {"train", "open", "recipe", "add", "edit"})
+        stage = jobs["sweep"].progress if "sweep" in jobs else None
+        if isinstance(stage, SweepStage) and stage.sweep is not self._session.sweep:
+            self._session.show_sweep(stage.sweep)
+
+    def _show_sweep(self) -> None:
+        self._shown = sweep = self._session.sweep
+        running = "sweep" in self._session.runner.jobs
+        self._views.setCurrentIndex(bool(sweep and (sweep.trials or running)))
+        if not sweep:
+            return
+        suggested = sweep.suggestion().topics if sweep.trials and not running else None
+        progress = _("{done} of {runs} runs are done.", done=len(sweep.trials), runs=len(sweep.plan()))
+        self.headline.setText(_("Suggested K: {topics}", topics=suggested) if suggested else _("Comparing…"))
+        self.reason.setText(
+            " ".join([progress] * bool(sweep.missing()) + ([describe_suggestion(sweep)] if suggested else []))
+        )
+        self.method.setText(describe_sweep(sweep) + " " + _("Click a point to train that model on the whole corpus."))
+        self.open.setText(_("Open the model with {topics} topics", topics=suggested))
+        self.resume.setVisible(bool(sweep.missing()) and not running)
+        self.open.setVisible(suggested is not None)
+        self.outdated.setVisible(sweep.basis != self._session.study.basis())
+        for box, chart in self.curves:
+            measure = box.currentData()
+            box.setToolTip(_(MEASURES[measure][1]))
+            curve = sweep_curve(sweep, measure, suggested) if sweep.scores[measure] else None
+            chart.show_chart(curve, "" if running else describe_missing(measure))
+
+    def _open_point(self, chart: ChartView, series: int, point: int) -> None:
+        assert isinstance(chart.chart, Lines)
+        if self.open.isEnabled():
+            self._open(int(chart.chart.series[series].x[point]))
+
+    def _open(self, topics: int) -> None:
+        settings = replace(self._sweep.settings, topics=topics)
+        self._session.train(partial(open_model, self._session.study, settings), settings.model, show=True)

@@ -1,0 +1,35 @@
+"""A sweep as records: its plan, and one for each finished run."""
+
+import hashlib
+import sqlite3
+from dataclasses import asdict, replace
+
+from topicstudio.analysis.similarity import Signatures
+from topicstudio.analysis.sweep import Sweep, Trial
+from topicstudio.models.fit import Settings
+from topicstudio.project.records import fields_of, from_json, read_latest, replace_record, to_json
+
+
+def _kind(basis: str, settings: Settings) -> str:
+    """The same for the same run in any sweep, so that a wider one need not repeat it."""
+    return "trial " + hashlib.sha256(to_json([basis, asdict(settings)]).encode()).hexdigest()[:24]
+
+
+def write_plan(connection: sqlite3.Connection, sweep: Sweep) -> None:
+    replace_record(connection, "sweep", fields_of(sweep, "trials") | {"settings": asdict(sweep.settings)})
+
+
+def write_trial(connection: sqlite3.Connection, sweep: Sweep, trial: Trial) -> None:
+    kind = _kind(sweep.basis, replace(sweep.settings, topics=trial.topics, seed=trial.seed))
+    replace_record(connection, kind, fields_of(trial.signatures) | {"scores": trial.scores})
+
+
+def read_sweep(connection: sqlite3.Connection) -> Sweep | None:
+    plan = read_latest(connection, "sweep")
+    if not plan:
+        return None
+    sweep: Sweep = from_json(Sweep, plan | {"settings": Settings(**plan["settings"])})
+    for settings in sweep.plan():
+        if found := read_latest(connection, _kind(sweep.basis, settings)):
+            sweep = sweep.with_trial(Trial(settings.topics, settings.seed, found.pop("scores"), Signatures(**found)))
+    return sweep.computed()
