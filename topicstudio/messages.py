@@ -9,7 +9,8 @@ from functools import cache
 from pathlib import Path
 
 RESOURCES = Path(__file__).parent / "resources"
-LANGUAGES = ("en", "zh")
+LANGUAGE_NAMES = {"en": "English", "zh": "简体中文"}  # each in its own, for a user who cannot read the current one
+LANGUAGES = tuple(LANGUAGE_NAMES)
 
 language: ContextVar[str] = ContextVar("language", default="en")
 

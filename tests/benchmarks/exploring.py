@@ -16,6 +16,7 @@ from tests.benchmarks.window import watch
 from topicstudio.gui.application import Desk, set_up
 from topicstudio.project.edits import Edit
 from topicstudio.project.queries import Listing
+from topicstudio.steps import finish
 from topicstudio.text.phrases import phrases_with
 
 
@@ -58,7 +59,7 @@ def explore(window):
 def fix(window, fresh):
     view, editor = window.session.view, window.editor
     words = view.corpus.vocabulary
-    phrase = phrases_with(view.tokens, view.corpus.sieve, words[20], 1)
+    phrase = finish(phrases_with(words[20], view.tokens, view.corpus.sieve, view.text, 9))[:1]
     window.show_page(window.topics)
     edits = (
         Edit("stop", (words[0],)),

@@ -5,7 +5,7 @@ import re
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QTabBar, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLabel, QLineEdit, QTabBar, QWidget
 
 from tests import samples
 from topicstudio.gui.widgets.table import Table
@@ -160,7 +160,7 @@ def test_two_runs_are_compared_topic_by_topic(reader):
         [set(text.split(": ")[1].split()) for text in reader.cells(reader.window.runs.pairs, side)] for side in (0, 2)
     )
     assert ours == theirs
-    assert reader.window.runs.summary.text().startswith("3 of")
+    assert reader.window.runs.summary.text().endswith("3 of 3.")
     reader.click(reader.window.runs.open)
     reader.wait()
     assert reader.session.run.number == 1
@@ -267,3 +267,23 @@ def test_a_warning_offers_its_fix(user, folder):
     user.click(fix)
     user.wait()
     assert user.session.view.reason(1).code == "duplicate"
+
+
+def test_the_dialog_chooses_sections_and_language_and_a_plot_saves_and_copies(reader, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        QFileDialog, "getSaveFileName", lambda *given: (str(tmp_path / "out"), given[3].split(";;")[-1])
+    )
+    dialog = reader.window.export
+    reader.click(reader.window.export_button)
+    dialog.language.setCurrentIndex(1)
+    dialog.sections["references"].setChecked(False)
+    assert not dialog.sections["sweep"].isEnabled()
+    dialog.accept()
+    plot = reader.window.topics.detail.trend
+    reader.choose(plot, plot.rect().center(), "Save the figure")
+    reader.choose(*reader.cell(reader.window.topics.detail.words.table, 0), "Copy the figure")
+    reader.wait()
+    page = (tmp_path / "out.html").read_text(encoding="utf-8")
+    assert ("主题地图" in page, "参考文献" in page) == (True, False)
+    assert (tmp_path / "out.pdf").read_bytes().startswith(b"%PDF")
+    assert QGuiApplication.clipboard().image().width() == 1890

@@ -45,11 +45,11 @@ def test_from_a_drop_to_the_exported_report(user, tmp_path, monkeypatch):
     assert window.documents.reading.reader.prose.toPlainText() == list(samples.texts())[quote.document][1]
     assert "Money <b>" in user.cells(window.documents.reading.mix)[0]
 
-    report, tables = window.menus.export.actions()
-    answer(monkeypatch, tmp_path / "report")
-    report.trigger()
-    answer(monkeypatch, tmp_path)
-    tables.trigger()
+    for suffix, target in ((".html", tmp_path / "report"), ("", tmp_path)):
+        answer(monkeypatch, target)
+        user.click(window.export_button)
+        window.export.format.setCurrentIndex(window.export.format.findData(suffix))
+        window.export.accept()
     user.wait()
     assert "Money &lt;b&gt;" in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert len(samples.read_table(tmp_path / "我的 texts tables" / "documents.csv")) == 36
@@ -148,7 +148,7 @@ def test_bad_input_is_explained_and_the_project_is_untouched(user, tmp_path, mon
     if isinstance(mistake, int):
         user.train(mistake)
     elif mistake in ("export", "save"):
-        (user.window.menus.save if mistake == "save" else user.window.menus.export.actions()[0]).trigger()
+        user.window.menus.save.trigger() if mistake == "save" else user.window.export.accept()
     else:
         user.go_to(user.window.new_texts)
         user.drop(tmp_path / mistake)

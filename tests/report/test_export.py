@@ -5,10 +5,15 @@ import pytest
 
 from tests import samples
 from topicstudio.messages import speaking
+from topicstudio.report.subject import Options
 from topicstudio.steps import finish
 from topicstudio.workflows.export import export
 
 TITLE = '<img src="x"> & <b>bold</b>'
+
+
+def exported(*given):
+    return finish(export(*given)).path
 
 
 class Page(HTMLParser):
@@ -38,9 +43,9 @@ def project(tmp_path, trained):
 
 def test_the_tables_hold_the_runs_numbers(project, tmp_path):
     study, run = project
-    folder = finish(export(study, run, tmp_path / "tables"))
-    tables = {path.stem: samples.read_table(path) for path in folder.iterdir()}
-    assert all(path.read_bytes().startswith(b"\xef\xbb\xbf") for path in folder.iterdir())
+    folder = exported(study, run, tmp_path / "tables")
+    tables = {path.stem: samples.read_table(path) for path in folder.glob("*.csv")}
+    assert all(path.read_bytes().startswith(b"\xef\xbb\xbf") for path in folder.glob("*.csv"))
 
     documents, topics = tables["documents"], ["topic_1", "topic_2", "topic_3"]
     assert list(documents[0]) == [
@@ -79,7 +84,7 @@ def test_the_tables_hold_the_runs_numbers(project, tmp_path):
 
 def test_the_report_stands_alone_and_shows_markup_as_text(project, tmp_path):
     study, run = project
-    page = Page(finish(export(study, run, tmp_path / "report.html")))
+    page = Page(exported(study, run, tmp_path / "report.html"))
     assert all(address.startswith("#") for address in page.addresses)
     assert not page.tags & {"img", "b", "script", "link"}
     assert str(tmp_path) not in page.text
@@ -94,24 +99,24 @@ def test_the_report_stands_alone_and_shows_markup_as_text(project, tmp_path):
 
 
 def test_a_confidential_export_holds_no_text_title_or_metadata(project, tmp_path):
-    report = finish(export(*project, tmp_path / "report.html", with_text=False))
-    for path in (report, *finish(export(*project, tmp_path / "tables", with_text=False)).iterdir()):
-        content = path.read_text(encoding="utf-8")
+    report = exported(*project, tmp_path / "report.html", Options(with_text=False))
+    for path in (report, *exported(*project, tmp_path / "tables", Options(with_text=False)).iterdir()):
+        content = path.read_text(encoding="utf-8", errors="ignore")
         assert not [leak for leak in ("secret", "bold", "and the tulip", "garden", "1+1") if leak in content]
 
 
 def test_a_report_in_chinese(project, tmp_path):
     with speaking("zh"):
-        text = Page(finish(export(*project, tmp_path / "report.html"))).text
+        text = Page(exported(*project, tmp_path / "report.html")).text
     assert "主题" in text
     assert "no text" not in text
 
 
 @pytest.mark.parametrize("name", ["report.html", "tables"])
 def test_a_cancelled_export_leaves_what_was_there(project, tmp_path, name):
-    finish(export(*project, tmp_path / name))
+    exported(*project, tmp_path / name)
     before = {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
-    steps = export(*project, tmp_path / name, with_text=False)
+    steps = export(*project, tmp_path / name, Options(with_text=False))
     for _ in range(4):
         next(steps)
     steps.close()

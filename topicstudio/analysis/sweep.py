@@ -11,6 +11,7 @@ import numpy as np
 from topicstudio.analysis.similarity import Signatures
 from topicstudio.messages import N_, InputError, _
 from topicstudio.models.fit import MOST_TOPICS, Settings
+from topicstudio.text.recipe import Recipe
 
 DEFAULT_SEEDS = 3
 MOST_SEEDS = 50
@@ -57,7 +58,7 @@ class Trial:
 @dataclass(frozen=True)
 class Suggestion:
     topics: int
-    reason: str  # "only", "no_topics", "level", "coherent" or "flat"
+    reason: str  # "only", "no_topics", "level", "coherent", "stable" or "flat"
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ class Sweep:
     seeds: int
     basis: str  # the documents and the recipe
     baseline: float = 0.0  # the unigram model's perplexity
+    recipe: Recipe = field(default_factory=Recipe)
     trials: tuple[Trial, ...] = ()
 
     def plan(self) -> list[Settings]:
@@ -127,7 +129,9 @@ class Sweep:
         noise = max(np.sqrt(sum(variances) / max(len(variances), 1) * 2 / min(map(len, scores))), LEAST_NOISE)
         tied = [topics for topics, mean in zip(values, means, strict=True) if mean >= means.max() - noise]
         best = max(tied, key=lambda topics: float(np.mean(stability.get(topics, [0]))))
-        return Suggestion(best, "flat" if len(values) > 1 and np.ptp(means) <= 2 * noise else "coherent")
+        if len(values) > 1 and np.ptp(means) <= 2 * noise:
+            return Suggestion(best, "flat")
+        return Suggestion(best, "coherent" if best == values[means.argmax()] else "stable")
 
 
 def default_values(passages: int) -> tuple[int, ...]:

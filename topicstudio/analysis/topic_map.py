@@ -45,7 +45,7 @@ def _scaled(distances: np.ndarray) -> np.ndarray:
     spiral = 0.01 * np.sqrt(turns / count) * np.exp(2.4j * turns)
     points = spiral.copy()
     for axis, vector in zip((1, 1j), np.linalg.eigh(centred)[1].T, strict=False):
-        points += axis * vector * np.sign(vector[np.abs(vector).argmax()])
+        points += axis * vector * np.copysign(1, vector @ (1 / (turns + 2)))  # the same way up after an edit
     for _step in range(min(100, 20_000_000 // count**2)):  # SMACOF
         apart = points[:, None] - points
         points = (apart * wanted / np.maximum(np.abs(apart), 1e-9)).mean(axis=1)

@@ -8,6 +8,7 @@ from typing import NoReturn
 from topicstudio import __version__
 from topicstudio.corpus.documents import SPLITS
 from topicstudio.messages import LANGUAGES, InputError
+from topicstudio.report.choices import SECTIONS
 
 SWITCHES = {
     "lemmas": "count words as their dictionary forms",
@@ -28,7 +29,7 @@ class _Parser(argparse.ArgumentParser):
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     # Not argparse's subcommands: the window takes paths where they would stand.
-    commands = {"train": _train, "export": _export, "infer": _infer, "sweep": _sweep}
+    commands = {"train": _train, "export": _export, "infer": _infer, "sweep": _sweep, "replay": _replay}
     if argv and argv[0] in commands:
         return commands[argv[0]]().parse_intermixed_args(argv[1:], argparse.Namespace(command=argv[0]))
     return _window().parse_args(argv, argparse.Namespace(command=None))
@@ -42,7 +43,8 @@ def _window() -> _Parser:
         "  topicstudio train INPUT... -o P.topics           train a model into a project\n"
         "  topicstudio sweep INPUT... -o P.topics -k 5,10   compare numbers of topics\n"
         "  topicstudio export P.topics -o OUT               write a report or CSV tables\n"
-        "  topicstudio infer P.topics INPUT... -o OUT.csv   find the topics of new documents",
+        "  topicstudio infer P.topics INPUT... -o OUT.csv   find the topics of new documents\n"
+        "  topicstudio replay SETTINGS INPUT... -o P.topics make a result again",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="a project, or files and folders to read")
@@ -108,7 +110,7 @@ def _with_training_options(parser: _Parser) -> _Parser:
 
 
 def _export() -> _Parser:
-    parser = _Parser("topicstudio export", description="Write a run as an HTML report or as CSV tables.")
+    parser = _Parser("topicstudio export", description="Write a run as a report, as tables, or as settings to replay.")
     add = parser.add_argument
     add("project", type=Path, metavar="P.topics")
     add(
@@ -117,12 +119,15 @@ def _export() -> _Parser:
         required=True,
         type=Path,
         metavar="OUT",
-        help="OUT.html, or with no suffix a folder of CSV tables",
+        help="OUT.html, .docx, .pdf or .xlsx; OUT.json for the settings; with no suffix, a folder of CSV tables",
     )
     add("--run", type=int, metavar="N", help="default: the latest finished run")
     add("--clusters", type=_positive, metavar="N", help="default: as in the window, where it starts at one per label")
     add("--language", choices=LANGUAGES, default="en")
     add("--no-text", action="store_true", help="leave out all document text, titles, ids and metadata")
+    add("--sections", type=_sections, default=SECTIONS, metavar="A,B", help=f"default: all of {', '.join(SECTIONS)}")
+    add("--group-by", metavar="C", help="compare the groups of this metadata column too")
+    add("--greyscale", action="store_true", help="figures that need no colour")
     return parser
 
 
@@ -136,6 +141,24 @@ def _infer() -> _Parser:
     add("--threads", type=_positive, metavar="N", help="never changes the result (default: every core)")
     _add_reading_options(parser)
     return parser
+
+
+def _replay() -> _Parser:
+    parser = _Parser("topicstudio replay", description="Make an exported result again from its settings and its input.")
+    add = parser.add_argument
+    add("settings", type=Path, metavar="SETTINGS", help="a .json file from `topicstudio export`")
+    add("inputs", nargs="*", type=Path, metavar="INPUT", help="the same files in the same order; none for a sample")
+    add("-o", "--output", required=True, type=Path, metavar="P.topics", help="a new project")
+    add("--anyway", action="store_true", help="accept changed input, without the names, merges and splits of topics")
+    add("--threads", type=_positive, metavar="N", help="never changes the result (default: every core)")
+    return parser
+
+
+def _sections(text: str) -> list[str]:
+    names = text.lower().replace(",", " ").split()
+    if not names or set(names) - set(SECTIONS):
+        raise argparse.ArgumentTypeError(f"takes some of {','.join(SECTIONS)}")
+    return names
 
 
 def _add_reading_options(parser: _Parser) -> None:

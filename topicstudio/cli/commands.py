@@ -28,10 +28,12 @@ from topicstudio.report.methods import (
     describe_size,
     describe_unsegmented,
 )
+from topicstudio.report.subject import Options
 from topicstudio.steps import Result, Stage, Steps, finish
 from topicstudio.text.recipe import Recipe, Splitting, split_synonyms, split_terms, split_words
 from topicstudio.text.stopwords import known_languages
 from topicstudio.workflows import export as exporting
+from topicstudio.workflows import replay as replaying
 from topicstudio.workflows.infer import infer_documents, read_new, write_documents
 from topicstudio.workflows.load import Inputs, open_study, read_list
 from topicstudio.workflows.sweep import check_sweep, run_sweep
@@ -95,8 +97,28 @@ def _print_run(study: Study, run: Run) -> int:
 
 def export(arguments: Namespace) -> int:
     study, run = _open_run(arguments)
+    field, with_text = arguments.group_by, not arguments.no_text
+    if field and not any(field in document.metadata for document in study.documents):
+        raise InputError(
+            f"No document has the metadata “{field}”. Choose from: {', '.join(study.documents[0].metadata)}."
+        )
+    options = Options(frozenset(arguments.sections), with_text, arguments.greyscale, arguments.clusters, field=field)
     with speaking(arguments.language):
-        _follow(exporting.export(study, run, arguments.output, not arguments.no_text, arguments.clusters))
+        for note in _follow(exporting.export(study, run, arguments.output, options)).notes:
+            print(note, file=sys.stderr)
+    return 0
+
+
+def replay(arguments: Namespace) -> int:
+    script = replaying.read_settings(arguments.settings)
+    result = _follow(replaying.replay(script, arguments.inputs, arguments.output, arguments.anyway, arguments.threads))
+    _print_run(result.study, result.run)
+    if result.is_identical:
+        print("The result is identical to the one that these settings describe.", file=sys.stderr)
+    elif result.study.project.fingerprint() != script.fingerprint:
+        print("The input has changed, so the result differs. Topics were not named, merged or split.", file=sys.stderr)
+    else:
+        raise InputError("The input is the same but the result differs. Use the version that saved the settings.")
     return 0
 
 

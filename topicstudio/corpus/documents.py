@@ -1,6 +1,7 @@
 """What reading produces."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from topicstudio.corpus.ledger import Reason
 
@@ -30,6 +31,30 @@ class ReadingOptions:
     split: str = "file"  # what one document of a text file is
     day_first: bool | None = None  # for dates such as 01/02/2024, where the column does not settle it
     usual_text: tuple[str, ...] = ()  # columns that are the text where a table has them, and none is named
+
+
+@dataclass(frozen=True)
+class Lot:
+    """How the files that were given at one time were read. Their paths are never kept."""
+
+    paths: int
+    options: ReadingOptions
+    sample: str | None = None  # in place of any
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> Self:
+        def columns(values: dict[str, Any]) -> Columns:
+            return replace(Columns(**values), text=tuple(values["text"]))
+
+        options = ReadingOptions(**fields["options"])
+        options = replace(
+            options,
+            columns=columns(fields["options"]["columns"]),
+            columns_for={name: columns(values) for name, values in fields["options"]["columns_for"].items()},
+            encoding_for=frozenset(options.encoding_for),
+            usual_text=tuple(options.usual_text),
+        )
+        return cls(int(fields["paths"]), options, fields["sample"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,3 +89,4 @@ class Collection:
     documents: list[Document]
     texts: list[str]
     sources: list[Source]
+    lots: tuple[Lot, ...] = ()

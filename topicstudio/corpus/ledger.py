@@ -54,6 +54,13 @@ class Reason:
     code: str
     values: dict[str, str | int] = field(default_factory=dict)
 
+    def anonymous(self) -> "Reason":
+        """Without the names of files and columns."""
+        return Reason(
+            self.code,
+            {key: "…" if key in ("name", "column", "columns") else value for key, value in self.values.items()},
+        )
+
     def __str__(self) -> str:
         return _(SET_ASIDE.get(self.code) or NOTES[self.code], **self.values)
 

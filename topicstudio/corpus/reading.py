@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from topicstudio.corpus.decoding import check_encoding
-from topicstudio.corpus.documents import Collection, Document, ReadingOptions, Source
+from topicstudio.corpus.documents import Collection, Document, Lot, ReadingOptions, Source
 from topicstudio.corpus.entries import Entry, list_entries, printable
 from topicstudio.corpus.formats import parse
 from topicstudio.corpus.formats.file import File, Prose
@@ -54,7 +54,7 @@ def read_collection(paths: Sequence[Path], options: ReadingOptions, earlier: Col
     if not (descriptions and earlier.documents):
         _require_text(documents[len(earlier.documents) :], [file for file, _part in parts], paths)
     name = earlier.name or printable((paths[0] if len(paths) == 1 else paths[0].parent).resolve().stem)
-    return Collection(name, _with_unique_ids(documents), texts, sources)
+    return Collection(name, _with_unique_ids(documents), texts, sources, (*earlier.lots, Lot(len(paths), options)))
 
 
 def _with_unique_ids(documents: list[Document]) -> list[Document]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from importlib.metadata import distribution
 from pathlib import Path
 
-from topicstudio.corpus.documents import Collection, Document, ReadingOptions
+from topicstudio.corpus.documents import Collection, Document, Lot, ReadingOptions
 from topicstudio.corpus.reading import read_collection
 from topicstudio.messages import RESOURCES
 from topicstudio.steps import finish
@@ -28,13 +28,13 @@ def state_of_the_union() -> Collection:
         for row in rows
     ]
     texts = [(folder / "speeches" / f"{row['fileid']}.txt").read_text(encoding="utf-8") for row in rows]
-    return Collection("State of the Union", documents, texts, [])
+    return Collection("State of the Union", documents, texts, [], (Lot(0, ReadingOptions(), "en"),))
 
 
 def chinese_news() -> Collection:
     """Model-written and model-labelled news of a town that does not exist."""
     collection = finish(read_collection([RESOURCES / "samples" / "chinese_news.csv"], ReadingOptions()))
-    return replace(collection, name="小城新闻（模型撰写）")
+    return replace(collection, name="小城新闻（模型撰写）", lots=(Lot(0, ReadingOptions(), "zh"),))
 
 
 SAMPLES = {"en": state_of_the_union, "zh": chinese_news}

@@ -11,6 +11,7 @@ from topicstudio.gui import library
 from topicstudio.gui.session import Session
 from topicstudio.messages import _
 from topicstudio.project.database import SUFFIX
+from topicstudio.report.choices import FORMATS
 
 
 class FileChooser:
@@ -41,21 +42,23 @@ class FileChooser:
 
     def export_new_documents(self) -> None:
         if path := self._ask_for_target(
-            _("Save the new documents' topics"), _("CSV table"), ".csv", _("{name} new texts", name=self._name())
+            _("Save the new documents' topics"), {".csv": _("CSV table")}, _("{name} new texts", name=self._name())
         ):
             self._session.export_inferred(path)
 
     def save_project(self) -> None:
-        if path := self._ask_for_target(_("Save the project as"), _("Topic Studio project"), SUFFIX):
+        if path := self._ask_for_target(_("Save the project as"), {SUFFIX: _("Topic Studio project")}):
             self._session.save_as(path)
 
-    def export_report(self) -> None:
-        if path := self._ask_for_target(_("Export a report"), _("Web page"), ".html"):
-            self._session.export(path)
+    def export_target(self, suffix: str) -> Path | None:
+        if suffix:
+            return self._ask_for_target(_("Export"), {suffix: _(FORMATS[suffix])})
+        folder = self._ask_for_folder(_("Choose where to put the folder of tables"))
+        return folder and library.unused_path(folder, library.file_name(_("{name} tables", name=self._name())))
 
-    def export_tables(self) -> None:
-        if folder := self._ask_for_folder(_("Choose where to put the folder of tables")):
-            self._session.export(library.unused_path(folder, _("{name} tables", name=self._name())))
+    def figure_target(self, title: str) -> Path | None:
+        kinds = {".png": "PNG, 300 dpi", ".svg": "SVG", ".pdf": "PDF"}
+        return self._ask_for_target(_("Save the figure"), kinds, library.file_name(title))
 
     def _name(self) -> str:
         return self._session.study.project.path.stem
@@ -76,12 +79,18 @@ class FileChooser:
         name = QFileDialog.getExistingDirectory(self._window, title, str(self._folder))
         return Path(name) if name else None
 
-    def _ask_for_target(self, title: str, kind: str, suffix: str, name: str = "") -> Path | None:
-        suggestion = str(self._folder / f"{name or self._name()}{suffix}")
-        name, _kind = QFileDialog.getSaveFileName(self._window, title, suggestion, f"{kind} (*{suffix})")
+    def _ask_for_target(self, title: str, kinds: dict[str, str], name: str = "") -> Path | None:
+        """`kinds` has the name of each suffix."""
+        filters, first = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}, next(iter(kinds))
+        suggestion = str(self._folder / f"{name or self._name()}{first * (len(kinds) == 1)}")
+        name, chosen = QFileDialog.getSaveFileName(self._window, title, suggestion, ";;".join(filters))
         if not name:
             return None
         path = Path(name)
         self._folder = path.parent
         # The dialog asked about replacing the name as typed, and about no other.
-        return path if path.suffix.lower() == suffix else library.unused_path(path.parent, path.name, suffix)
+        return (
+            path
+            if path.suffix.lower() in kinds
+            else library.unused_path(path.parent, path.name, filters.get(chosen, first))
+        )

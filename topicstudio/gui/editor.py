@@ -46,14 +46,26 @@ class Editor(QObject):
         run = self._session.run
         return bool(run and self._redo and self._redo[-1][0] == run.number)
 
+    def undo_title(self) -> str:
+        run = self._session.run
+        return _("Undo: {edit}", edit=run.edit) if run and run.edit and not self._earlier[run.number] else _("Undo")
+
     def annotate(self, index: int, **changes: Any) -> None:
         """A topic's name or note, or whether it is hidden."""
         run = self._session.view.trained
+        if "edit" in self._session.runner.jobs:  # its result would not have this change
+            self._waiting.append(partial(self._annotate_number, run.topics[index].number, changes))
+            return
         topics = (*run.topics[:index], replace(run.topics[index], **changes), *run.topics[index + 1 :])
         if topics != run.topics:
             self._earlier[run.number].append(run.topics)
             self._redo.clear()
             self._session.annotate(topics)
+
+    def _annotate_number(self, number: int, changes: dict[str, Any]) -> None:
+        for index, topic in enumerate(self._session.view.trained.topics):
+            if topic.number == number:
+                self.annotate(index, **changes)
 
     def apply(self, edit: Edit) -> None:
         self._apply(lambda study, run: edit_run(study, run, edit))
@@ -98,10 +110,7 @@ class Editor(QObject):
 
     def _start(self, work: Work, note: str = "") -> None:
         def done() -> None:
-            if note:
-                self._session.noted.emit(note)
-            else:
-                self.applied.emit(_("Done: {edit}.", edit=self._session.view.trained.edit))
+            self.applied.emit(note or _("Done: {edit}.", edit=self._session.view.trained.edit))
             while self._waiting and "edit" not in self._session.runner.jobs:
                 self._waiting.pop(0)()
 

@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
-from topicstudio.analysis.topics import largest
 from topicstudio.gui.editor import Editor
 from topicstudio.gui.session import Session
 from topicstudio.gui.widgets.prompts import WordPrompt
 from topicstudio.messages import _
+from topicstudio.project import queries
 from topicstudio.project.edits import Edit
 from topicstudio.project.queries import Listing
 from topicstudio.report.charts import shortened
@@ -41,7 +41,7 @@ class Fixes(QObject):
             menu.addAction(_entry(_("Stop “{word}”", word=word)), partial(self.stop, word))
             menu.addAction(_("Merge with another word…"), partial(self.merge, word))
             menu.addAction(_("Join into a phrase…"), partial(self.join, word))
-        else:
+        elif " " in word or not word.isascii():
             menu.addAction(_entry(_("Join “{word}” into a phrase", word=word)), partial(self._join, word))
         menu.addSeparator()
 
@@ -53,8 +53,8 @@ class Fixes(QObject):
             _("Show") if topic.hidden else _("Hide"), partial(self._editor.annotate, index, hidden=not topic.hidden)
         )
         merge = menu.addMenu(_("Merge into"))
-        alike = run.fit.topic_word[:, largest(run.fit.topic_word[index], 50)].sum(axis=1)
-        for other in largest(alike, len(alike)).tolist():
+        found = queries.known(view, queries.topic_map)
+        for other in found.related(index, len(run.topics)).tolist() if found else range(len(run.topics)):
             if other != index:
                 edit = Edit("merge", topics=(run.topics[other].number, topic.number))
                 merge.addAction(_entry(run.topics[other].label), partial(self._editor.apply, edit))
@@ -83,7 +83,11 @@ class Fixes(QObject):
         prompt = WordPrompt(
             self._window, _("Join into a phrase"), _("Keep this phrase whole, as one word:"), self._join, word
         )
-        runner.start("prompt", partial(phrases_with, view.tokens, view.corpus.sieve, word, SUGGESTIONS), prompt.suggest)
+        runner.start(
+            "prompt",
+            partial(phrases_with, word, view.tokens, view.corpus.sieve, view.text, SUGGESTIONS),
+            prompt.suggest,
+        )
         prompt.finished.connect(lambda: runner.cancel("prompt"))
 
     def _join(self, phrase: str) -> None:

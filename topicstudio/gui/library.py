@@ -18,7 +18,7 @@ def folder() -> Path:
     return Path(os.environ.get("TOPICSTUDIO_HOME") or user_data_path("Topic Studio", appauthor=False)).absolute()
 
 
-def _file_name(name: str) -> str:
+def file_name(name: str) -> str:
     """A name that every file system accepts."""
     return re.sub(r'[<>:"/\\|?*.\x00-\x1f]', " ", name)[:60].strip() or "Untitled"
 
@@ -30,7 +30,7 @@ def unused_path(parent: Path, name: str, suffix: str = "") -> Path:
 
 def new_project_path(name: str) -> Path:
     folder().mkdir(parents=True, exist_ok=True)
-    return unused_path(folder(), _file_name(name), SUFFIX)
+    return unused_path(folder(), file_name(name), SUFFIX)
 
 
 def _settings() -> QSettings:

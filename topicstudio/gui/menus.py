@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QMenuBar, QPlainTe
 
 from topicstudio.gui import library
 from topicstudio.gui.theme import follow_scheme
-from topicstudio.messages import _
+from topicstudio.messages import LANGUAGE_NAMES, _
 from topicstudio.workflows.load import Inputs
 
 if TYPE_CHECKING:
@@ -49,9 +49,7 @@ class Menus(QMenuBar):
         self._recent.aboutToShow.connect(self._list_recent)
         menu.addSeparator()
         self.save = _add(menu, _("Save as…"), chooser.save_project, Key.Save)
-        self.export = menu.addMenu(_("Export"))
-        _add(self.export, _("HTML report…"), chooser.export_report, "Ctrl+E")
-        _add(self.export, _("CSV tables…"), chooser.export_tables, "Ctrl+Shift+E")
+        self.export = _add(menu, _("Export…"), self._window.export.ask, "Ctrl+E")
         menu.addSeparator()
         _add(menu, _("Quit"), self._window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
@@ -72,8 +70,7 @@ class Menus(QMenuBar):
         self.back = _add(menu, _("Back"), history.back, Key.Back)
         self.forward = _add(menu, _("Forward"), history.forward, Key.Forward)
         menu.addSeparator()
-        # Each language under its own name, so that a user who cannot read the current one finds the way out.
-        languages = {"": _("As the system"), "en": "English", "zh": "简体中文"}
+        languages = {"": _("As the system")} | LANGUAGE_NAMES
         self.language = self._setting(menu, "Language / 语言", "language", languages, self._window.language_chosen.emit)
         schemes = {"": _("As the system"), "light": _("Light"), "dark": _("Dark")}
         self.appearance = self._setting(menu, _("Appearance"), "appearance", schemes, follow_scheme)

@@ -15,20 +15,21 @@ from topicstudio.corpus.documents import ReadingOptions
 from topicstudio.gui import library
 from topicstudio.gui.jobs import Job, JobRunner
 from topicstudio.gui.links import Links
-from topicstudio.messages import InputError, _
+from topicstudio.messages import InputError, _, speaking
 from topicstudio.models.fit import Settings
 from topicstudio.project.database import SUFFIX
 from topicstudio.project.run import Run, RunEntry, Topic
 from topicstudio.project.study import Study
 from topicstudio.project.view import View
 from topicstudio.report.methods import describe_addition
+from topicstudio.report.subject import Options
 from topicstudio.steps import Stage, Steps
 from topicstudio.text.corpus import Corpus
 from topicstudio.text.recipe import Recipe
 from topicstudio.workflows import analyse, infer, load, train
 from topicstudio.workflows import sweep as sweeping
 from topicstudio.workflows.edit import set_undone
-from topicstudio.workflows.export import export
+from topicstudio.workflows.export import Exported, export
 from topicstudio.workflows.load import Inputs
 
 # Lanes whose results would not fit another run.
@@ -72,7 +73,7 @@ class Session(QObject):
     inferred_changed = Signal()
     evaluation_changed = Signal()
     sweep_changed = Signal()
-    exported = Signal(Path)
+    exported = Signal(Exported)
     noted = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -276,10 +277,14 @@ class Session(QObject):
 
         self.runner.start("infer", work, self._show_inferred)
 
-    def export(self, target: Path) -> None:
-        self.runner.start(
-            f"export {target}", partial(export, self.study, self.view.trained, target), self.exported.emit
-        )
+    def export(self, target: Path, options: Options, language: str) -> None:
+        steps = export(self.study, self.view.trained, target, options)
+
+        def work() -> Steps[Exported]:
+            with speaking(language):
+                return (yield from steps)
+
+        self.runner.start(f"export {target}", work, self.exported.emit)
 
     def export_inferred(self, target: Path) -> None:
         assert self.inferred

@@ -5,17 +5,19 @@ from collections import deque
 
 from PySide6.QtWidgets import QFrame, QProgressBar
 
+from topicstudio.gui.editor import Editor
 from topicstudio.gui.jobs import Job
 from topicstudio.gui.session import Session
 from topicstudio.gui.widgets.basics import Line, button, label, row
 from topicstudio.messages import _
 from topicstudio.models.fit import Snapshot
+from topicstudio.report.charts import shortened
 from topicstudio.report.methods import describe_size
 from topicstudio.steps import Stage
 
 
 class StatusBar(QFrame):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, editor: Editor) -> None:
         super().__init__()
         self.setProperty("role", "status")
         self._session, self._lane = session, ""
@@ -27,13 +29,30 @@ class StatusBar(QFrame):
         self.stop = button(_("Stop"), self._stop)
         self.stop.setToolTip(_("End now, and keep what there is so far."))
         self.cancel = button(_("Cancel"), lambda: session.runner.cancel(self._lane))
-        layout = row((self.summary, 1), self.activity, self.bar, self.pause, self.stop, self.cancel)
+        self.news, self.undo = label(), button(_("Undo"), editor.undo, "link")
+        self._editor = editor
+        editor.changed.connect(self._withdraw)
+        self.say("")
+        layout = row(
+            (self.summary, 1), self.news, self.undo, self.activity, self.bar, self.pause, self.stop, self.cancel
+        )
         layout.setContentsMargins(16, 0, 16, 0)
         self.setLayout(layout)
         self.setFixedHeight(38)
         session.study_changed.connect(self._show_size)
         session.runner.changed.connect(self._refresh)
         self._refresh()
+
+    def say(self, text: str) -> None:
+        """Of an edit. Here, it moves nothing on the page, where the next click may be on its way."""
+        self._said_of = self._session.run
+        self.news.setText(shortened(text, 70))
+        self.news.setVisible(bool(text))
+        self.undo.setVisible(bool(text) and self._editor.can_undo)
+
+    def _withdraw(self) -> None:
+        if self._session.run is not self._said_of:
+            self.say("")
 
     def _show_size(self) -> None:
         self.summary.setText(describe_size(self._session.study.corpus))

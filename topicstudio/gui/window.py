@@ -22,6 +22,7 @@ from topicstudio.corpus.documents import ReadingOptions
 from topicstudio.corpus.reading import NothingUsable
 from topicstudio.gui.dialogs import FileChooser
 from topicstudio.gui.editor import Editor
+from topicstudio.gui.exporting import ExportDialog, FigureMenu
 from topicstudio.gui.fixes import Fixes
 from topicstudio.gui.header import Header
 from topicstudio.gui.history import History
@@ -44,12 +45,14 @@ from topicstudio.gui.session import Session
 from topicstudio.gui.status import StatusBar
 from topicstudio.gui.widgets.banner import Banner
 from topicstudio.gui.widgets.basics import button, column, panel, row
+from topicstudio.gui.widgets.chart import ChartView
 from topicstudio.gui.widgets.drop_zones import DropZones
 from topicstudio.gui.widgets.prompts import EncodingPrompt
 from topicstudio.gui.widgets.table import Table
 from topicstudio.messages import InputError, _
 from topicstudio.models.fit import Settings
 from topicstudio.project.database import SUFFIX
+from topicstudio.workflows.export import Exported
 from topicstudio.workflows.load import Inputs
 
 
@@ -70,6 +73,10 @@ class Window(QMainWindow):
         self.clusters, self.classify = ClustersPage(session), ClassifyPage(session)
         self.new_texts, self.drop_zones = NewTextsPage(session, self.chooser), DropZones(self)
         self.choose_k = ChooseKPage(session, self.train.form)
+        self.export, self.figures = (
+            ExportDialog(self, session, self.chooser, self.trends),
+            FigureMenu(session, self.chooser),
+        )
         self.menus = Menus(self)
         self.setMenuBar(self.menus)
         self._build_frame()
@@ -144,11 +151,14 @@ class Window(QMainWindow):
         self.all_pages = [*railed, self.word, self.start]
         for page in self.all_pages:
             self.pages.addWidget(page)
-        self.export_button = button(_("Export"), picture="export")
-        self.export_button.setMenu(self.menus.export)
+        self.export_button = button(_("Export…"), self.export.ask, picture="export")
         self.save_button = button(_("Save as…"), self.chooser.save_project, picture="floppy-disk")
         self.rail = Rail(list(railed.values()), [self.save_button, self.export_button])
-        self.header, self.banner, self.status = Header(self.session, self.history), Banner(), StatusBar(self.session)
+        self.header, self.banner, self.status = (
+            Header(self.session, self.history),
+            Banner(),
+            StatusBar(self.session, self.editor),
+        )
         content = column(self.header, self.banner, (self.pages, 1), spacing=10, margin=14)
         self.setCentralWidget(panel(column((row(self.rail, (content, 1), spacing=0), 1), self.status, spacing=0)))
 
@@ -158,7 +168,7 @@ class Window(QMainWindow):
         self.history.moved.connect(self._show_place)
         self.train.ledger_wanted.connect(self._show_ledger)
         self.train.started.connect(self.banner.hide)
-        self.editor.applied.connect(lambda text: self.banner.say(text, "news", (_("Undo"), self.editor.undo)))
+        self.editor.applied.connect(self.status.say)
         self.editor.changed.connect(self._refresh_actions)
         session.opened.connect(self._show_opened)
         session.exported.connect(self._announce_export)
@@ -166,9 +176,10 @@ class Window(QMainWindow):
         session.noted.connect(lambda text: self.banner.say(text, "news"))
         session.runner.failed.connect(self.show_error)
         session.runner.changed.connect(self._refresh_actions)
-        for signal in (session.run_changed, session.annotated):
-            signal.connect(self.banner.withdraw_news)  # its Undo would now be of something else
+        for plot in self.findChildren(ChartView):
+            plot.figure_menu_wanted.connect(self.figures.offer)
         for table in self.findChildren(Table):
+            table.figure_menu_wanted.connect(self.figures.offer)
             table.copy_wanted.connect(
                 lambda work: session.runner.start("copy", work, QGuiApplication.clipboard().setText)
             )
@@ -181,7 +192,7 @@ class Window(QMainWindow):
         links = self.session.links
         links.topic.connect(lambda index: go(self.topics, self.topics.open, index))
         links.document.connect(lambda document, position: go(self.documents, self.documents.open, document, position))
-        links.documents.connect(lambda listing: go(self.documents, self.documents.show_listing, listing))
+        links.documents.connect(lambda listing: go(self.documents, self.documents.open_listing, listing))
         links.word.connect(lambda word: go(self.word, self.word.open, word))
         links.trend.connect(lambda index: go(self.trends, self.trends.open, index))
         links.training.connect(lambda: self.show_page(self.train))
@@ -228,6 +239,7 @@ class Window(QMainWindow):
         self.save_button.setEnabled(can_save)
         self.menus.language.setEnabled(all(job.progress is None and not job.saves for job in jobs.values()))
         self.menus.undo.setEnabled(self.editor.can_undo)
+        self.menus.undo.setText(self.editor.undo_title()[:80].replace("&", "&&"))
         self.menus.redo.setEnabled(self.editor.can_redo)
         for page in (self.corpus, self.words, self.runs):  # they can change the recipe, as an edit does
             page.setEnabled("edit" not in jobs)
@@ -235,9 +247,9 @@ class Window(QMainWindow):
         self.menus.export.setEnabled(self.session.run is not None)
         self.export_button.setEnabled(self.session.run is not None)
 
-    def _announce_export(self, path: Path) -> None:
-        show = (_("Open"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
-        self.banner.say(_("Exported to {path}", path=path), "news", show)
+    def _announce_export(self, exported: Exported) -> None:
+        show = (_("Open"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(exported.path)))
+        self.banner.say(" ".join([*exported.notes, _("Exported to {path}", path=exported.path)]), "news", show)
 
 
 def _dragged_paths(event: QDropEvent) -> list[Path]:

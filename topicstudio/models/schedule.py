@@ -36,7 +36,7 @@ class Schedule:
 
     @classmethod
     def warm(cls, start: int, end: int) -> Self:
-        return cls(0, 10, max((end - start) // 2, 1), end, "completed")
+        return cls(0, 10, max((end - start) * 2 // 3, 1), end, "completed")
 
     def extended(self) -> Self:
         return replace(self, check_every=10, averaging=AVERAGING, end=self.end + EXTRA, ending="completed")

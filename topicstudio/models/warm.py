@@ -10,16 +10,14 @@ from topicstudio.models.fit import Fit, Settings, smoothed
 from topicstudio.steps import finish
 from topicstudio.text.corpus import Passages
 
-MOST_ITERATIONS = 44
 SPLIT_TRIES = 3
 SPLIT_ITERATIONS = 25
 SPLIT_PASSAGES = 3000  # the richest in the topic, from which its two halves are found
 
 
-def restarted(fit: Fit, trained_for: int) -> Fit:
-    """As a stopped run that is to go on for an eighth of its first training. The model makes its own state."""
-    kept = {name: fit.state[name] for name in ("labels",) if name in fit.state}
-    end = fit.iterations + min(max(trained_for // 8, 1), MOST_ITERATIONS)
+def restarted(fit: Fit, iterations: int) -> Fit:
+    """As a stopped run that has so many iterations to go. The model makes its own state from the fit."""
+    kept, end = {name: fit.state[name] for name in ("labels",) if name in fit.state}, fit.iterations + iterations
     return replace(fit, ending="stopped", state=kept | {"end": end, "warm": True})
 
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from topicstudio.text.search import Index
 
 Query = TypeVar("Query", bound=Callable)
+Answer = TypeVar("Answer")
 LABEL = ""  # in place of a metadata column's name, which is never empty
 MOST_GROUPS = 40
 TOPIC_SHARE = 0.2  # from which a document counts as being about a topic that is not its main one
@@ -30,12 +31,17 @@ TOPIC_SHARE = 0.2  # from which a document counts as being about a topic that is
 def remembered(query: Query) -> Query:
     @wraps(query)
     def ask(view: View, *details: Hashable) -> Any:
-        key = (query, *details)
+        key = (ask, *details)
         if key not in view.answers:
             view.answers[key] = query(view, *details)
         return view.answers[key]
 
     return cast(Query, ask)
+
+
+def known(view: View, query: Callable[[View], Answer]) -> Answer | None:
+    """Its answer, if that takes no time."""
+    return view.answers.get((query,))
 
 
 @remembered

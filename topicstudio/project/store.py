@@ -13,7 +13,7 @@ from topicstudio.analysis.clusters import Clustering
 from topicstudio.analysis.evaluation import Evaluation
 from topicstudio.analysis.stability import Stability
 from topicstudio.analysis.sweep import Sweep, Trial
-from topicstudio.corpus.documents import Collection, Columns, Document, Source
+from topicstudio.corpus.documents import Collection, Columns, Document, Lot, ReadingOptions, Source
 from topicstudio.corpus.ledger import Reason
 from topicstudio.files import replacing
 from topicstudio.messages import InputError, _
@@ -77,8 +77,15 @@ class Project:
     def name(self) -> str:
         return self._select("SELECT name FROM collection")[0][0]
 
-    def holds(self, collection: Collection) -> bool:
-        return self._select("SELECT fingerprint FROM collection")[0][0] == fingerprint(collection)
+    def fingerprint(self) -> str:
+        return self._select("SELECT fingerprint FROM collection")[0][0]
+
+    def lots(self) -> tuple[Lot, ...]:
+        if found := self._latest("lots"):
+            return tuple(map(Lot.from_json, found["lots"]))
+        sources = self.sources()  # format 1 kept no more than this
+        columns = {source.name: source.columns for source in sources if source.header}
+        return (Lot(1, ReadingOptions(columns_for=columns)) if sources else Lot(0, ReadingOptions(), "en"),)
 
     def sources(self) -> list[Source]:
         sources = json.loads(self._select("SELECT sources FROM collection")[0][0])
@@ -207,6 +214,7 @@ def _write_contents(connection: sqlite3.Connection, collection: Collection, toke
     rows = ((position, *_document_row(document)) for position, document in enumerate(collection.documents))
     connection.executemany("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
     connection.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", enumerate(collection.texts))
+    replace_record(connection, "lots", {"lots": list(map(asdict, collection.lots))})
     _write_recipe(connection, recipe, tokens)
 
 

@@ -11,6 +11,7 @@ from topicstudio.project.run import Run, RunEntry
 from topicstudio.project.store import Project
 from topicstudio.project.view import View
 from topicstudio.text.corpus import Corpus, build_corpus
+from topicstudio.text.recipe import Recipe
 from topicstudio.text.tokens import Tokens
 
 
@@ -44,9 +45,10 @@ class Study:
             line.insert(0, runs[parent - 1])
         return line
 
-    def basis(self) -> str:
+    def basis(self, recipe: Recipe | None = None) -> str:
         """Changes with the recipe, and whenever files or metadata are added."""
-        return hashlib.sha256(repr((len(self.documents), len(self.sources), self.corpus.recipe)).encode()).hexdigest()
+        parts = len(self.documents), len(self.sources), recipe or self.corpus.recipe
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
 
     def latest_run(self) -> int | None:
         """The last one that finished, or else the last one; but none that was undone."""

@@ -8,6 +8,7 @@ from topicstudio.analysis.similarity import Signatures
 from topicstudio.analysis.sweep import Sweep, Trial
 from topicstudio.models.fit import Settings
 from topicstudio.project.records import fields_of, from_json, read_latest, replace_record, to_json
+from topicstudio.text.recipe import Recipe
 
 
 def _kind(basis: str, settings: Settings) -> str:
@@ -16,7 +17,11 @@ def _kind(basis: str, settings: Settings) -> str:
 
 
 def write_plan(connection: sqlite3.Connection, sweep: Sweep) -> None:
-    replace_record(connection, "sweep", fields_of(sweep, "trials") | {"settings": asdict(sweep.settings)})
+    replace_record(
+        connection,
+        "sweep",
+        fields_of(sweep, "trials") | {"settings": asdict(sweep.settings), "recipe": asdict(sweep.recipe)},
+    )
 
 
 def write_trial(connection: sqlite3.Connection, sweep: Sweep, trial: Trial) -> None:
@@ -28,7 +33,9 @@ def read_sweep(connection: sqlite3.Connection) -> Sweep | None:
     plan = read_latest(connection, "sweep")
     if not plan:
         return None
-    sweep: Sweep = from_json(Sweep, plan | {"settings": Settings(**plan["settings"])})
+    sweep: Sweep = from_json(
+        Sweep, plan | {"settings": Settings(**plan["settings"]), "recipe": Recipe.from_json(plan["recipe"])}
+    )
     for settings in sweep.plan():
         if found := read_latest(connection, _kind(sweep.basis, settings)):
             sweep = sweep.with_trial(Trial(settings.topics, settings.seed, found.pop("scores"), Signatures(**found)))

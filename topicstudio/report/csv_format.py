@@ -4,21 +4,25 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
 from topicstudio.report.model import Cell, Table
+from topicstudio.steps import Stage, Steps
 
+ROWS_AT_ONCE = 2000
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[-+]?\d*\.?\d+(?:[eE][-+]?\d+)?", re.ASCII)
 
 
-def write_csv(table: Table, path: Path) -> None:
+def write_csv(table: Table, path: Path, stage: Stage) -> Steps[None]:
+    rows = chain([table.columns], table.rows)
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(_cells(table.columns))
-        writer.writerows(map(_cells, table.rows))
+        while block := list(islice(rows, ROWS_AT_ONCE)):
+            yield stage
+            csv.writer(file).writerows(map(_cells, block))
 
 
 def as_tab_separated(rows: Iterable[Iterable[Cell]]) -> str:

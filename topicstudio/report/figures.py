@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from topicstudio.analysis.evaluation import Evaluation
 from topicstudio.analysis.palette import topic_colour
 from topicstudio.analysis.sweep import MEASURES, Sweep
 from topicstudio.analysis.topic_map import TopicMap
@@ -133,3 +134,18 @@ def _spaced(values: Sequence[int]) -> list[int]:
         if value - kept[-1] >= (values[-1] - values[0]) / 11:
             kept.append(value)
     return kept
+
+
+def confusion_counts(evaluation: Evaluation) -> tuple[list[str], np.ndarray]:
+    """What can be predicted, and (true, predicted) counts."""
+    (rows, columns), classes = evaluation.confusion_cells(), evaluation.classes
+    names = [*classes, _("No known word")][: max(len(classes), columns.max() + 1)]
+    counts = np.zeros((len(classes), len(names)), np.int64)
+    np.add.at(counts, (rows, columns), 1)
+    return names, counts
+
+
+def confusion(evaluation: Evaluation) -> Heat:
+    names, counts = confusion_counts(evaluation)
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    return Heat(_("Confusion matrix"), _("Predicted label"), _("True label"), names, evaluation.classes, shares)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from topicstudio.analysis.diagnostics import Flaw, corpus_flaws
+from topicstudio.analysis.evaluation import Evaluation
 from topicstudio.analysis.groups import Period
 from topicstudio.analysis.stability import Stability
 from topicstudio.analysis.sweep import Sweep
@@ -18,9 +19,10 @@ REASONS = {
     "only": N_("Only one number of topics has been tried, so there is nothing to compare it with."),
     "no_topics": N_("The evidence is flat: no K predicts unseen documents clearly better than word frequency alone."),
     "level": N_("Perplexity levels off at {topics} topics: more do not predict unseen documents clearly better."),
-    "coherent": N_(
-        "Perplexity has not levelled off, so coherence decides: of the most coherent choices, {topics} is the most "
-        "stable."
+    "coherent": N_("Perplexity has not levelled off, so coherence decides, and it is highest at {topics} topics."),
+    "stable": N_(
+        "Perplexity has not levelled off, so coherence decides. "
+        "At {topics} topics it is as high as any, within the seeds' noise, and the topics are more stable."
     ),
     "flat": N_(
         "The evidence is flat: coherence differs no more than from seed to seed. "
@@ -28,7 +30,7 @@ REASONS = {
     ),
 }
 FLAWS = {
-    "background": N_("These are background words: the topic is spread thinly over most documents."),
+    "background": N_("These may be background words: the topic is spread thinly over many documents."),
     "common": N_("It shares background words with most other topics: {words}."),
     "document": N_("{share:.0%} of it comes from one document, {document}."),
     "duplicates": N_("{share:.0%} of it comes from copies of one document, {document}."),
@@ -121,8 +123,8 @@ def name_fix(view: View, flaw: Flaw) -> str:
     if flaw.kind in ("twin", "incoherent") and view.trained.classes:
         return _("Hide")
     names = {
-        "background": _("Stop its top five words"),
-        "common": _("Stop those words"),
+        "background": _("Stop words…"),
+        "common": _("Stop words…"),
         "document": _("Read that document"),
         "duplicates": _("Set duplicates aside"),
         "twin": _("Merge them"),
@@ -145,3 +147,12 @@ def describe_corpus_flaws(corpus: Corpus) -> list[str]:
         ),
     }
     return [sentences[kind] for kind in corpus_flaws(corpus)]
+
+
+def describe_evaluation(evaluation: Evaluation) -> str:
+    return _(
+        "Labeled-LDA with K = {topics} for each label, on {documents:,} documents in {folds} folds.",
+        topics=evaluation.topics_per_class,
+        documents=len(evaluation.documents),
+        folds=evaluation.folds,
+    )

@@ -1,41 +1,21 @@
 """A report as one HTML file that makes no request."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from pathlib import Path
 
 import jinja2
+from markupsafe import Markup
 
-from topicstudio.messages import RESOURCES
-from topicstudio.report.model import Report
+from topicstudio.messages import RESOURCES, _
+from topicstudio.report.model import Report, TopicProfile, clean, shown
+from topicstudio.report.pictures import draw_pictures, number_captions
+from topicstudio.steps import Steps
 
-
-@dataclass(frozen=True)
-class Axis:
-    """Round ticks around some values, and the place of a value between two pixels."""
-
-    ticks: list[float]
-    start: float
-    end: float
-
-    @classmethod
-    def around(cls, values: Sequence[float], start: float, end: float) -> "Axis":
-        low, high = min(values), max(values)
-        rough = max(high - low, 0.01) / 6
-        power = 10 ** math.floor(math.log10(rough))
-        step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= rough)
-        first = math.floor(low / step)
-        return cls(
-            [round(tick * step, 6) for tick in range(first, max(math.ceil(high / step), first + 1) + 1)], start, end
-        )
-
-    def place(self, value: float) -> float:
-        return round(
-            self.start + (self.end - self.start) * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]), 1
-        )
+_FOR_FILES_ONLY = re.compile(r' xmlns(?::\w+)?="[^"]*"| target="_blank"')
 
 
-def render_html(report: Report) -> str:
+def write(report: Report, path: Path) -> Steps[None]:
+    pictures = yield from draw_pictures(report, "svg")
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(RESOURCES / "templates"),
         autoescape=True,
@@ -43,5 +23,18 @@ def render_html(report: Report) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["kind"] = lambda part: type(part).__name__
-    return environment.get_template("report.html").render(report=report, axis=Axis.around)
+    captions = number_captions(report)
+    environment.filters |= {
+        "kind": lambda part: type(part).__name__,
+        "shown": shown,
+        "caption": lambda block: "{} {}".format(*captions[id(block)]),
+        "picture": lambda block: Markup(_inline(pictures[id(block)].decode())),  # matplotlib has escaped its text
+    }
+    linked = any(isinstance(block, TopicProfile) for block in report.blocks())
+    page = environment.get_template("report.html").render(report=report, linked=linked, back=_("Back to the top"))
+    path.write_text(clean(page), encoding="utf-8")
+
+
+def _inline(svg: str) -> str:
+    """Only tags are touched, never the text between them."""
+    return re.sub(r"<[^>]*>", lambda tag: _FOR_FILES_ONLY.sub("", tag[0]), svg[svg.index("<svg") :])

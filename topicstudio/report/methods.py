@@ -197,13 +197,27 @@ def describe_model(run: Run) -> str:
         return f"{model} {describe_ending(run)}"
     if settings.optimise_priors:
         priors = _(
-            "The priors were optimised: the α values sum to {alpha:.3g}, and β is {beta:.3g}.",
+            "The priors were optimised (Minka 2000): the α values sum to {alpha:.3g}, and β is {beta:.3g}.",
             alpha=fit.alpha.sum(),
             beta=fit.beta,
         )
     else:
         priors = _("The priors were fixed at α = {alpha:.3g} and β = {beta:.3g}.", alpha=fit.alpha[0], beta=fit.beta)
     return f"{model} {priors} {describe_ending(run)}"
+
+
+def describe_history(lineage: list[RunEntry]) -> str:
+    """The corrections, of which a reader has to know."""
+    edits = [str(entry.edit) for entry in lineage if entry.edit]
+    if not edits:
+        return ""
+    return _(
+        "It was first trained with K = {topics} for {iterations:,} iterations, and then trained on after each of "
+        "these corrections: {edits}.",
+        topics=lineage[0].settings.topics,
+        iterations=lineage[0].iterations,
+        edits="; ".join(edits),
+    )
 
 
 def describe_clustering(view: View) -> str:

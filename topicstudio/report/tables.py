@@ -1,27 +1,42 @@
 """The data tables, under their public names."""
 
+import math
 import re
 from collections.abc import Callable, Iterator
 
+import numpy as np
+
+from topicstudio.analysis.sweep import MEASURES
 from topicstudio.corpus.tables import unique_names
+from topicstudio.project.run import Run
 from topicstudio.project.view import View
 from topicstudio.report.model import Cell, Table
+from topicstudio.report.results import TOP_WORDS, trend_of
+from topicstudio.report.subject import Subject
 
-TOP_WORDS = 10
 LISTED_WORDS = 50
 _RESERVED = re.compile(r"id|title|status|tokens|cluster|unknown_share|predicted_label|topic_\d+", re.IGNORECASE)
 
 
-def data_tables(view: View, with_text: bool) -> dict[str, Table]:
+def data_tables(subject: Subject) -> dict[str, Table]:
+    view, with_text = subject.view, subject.options.with_text
     run = view.trained
     corpus, trace, topics = run.corpus, run.fit.trace, list(enumerate(run.topics))
-    columns = ("topic", "name", "share", "top_words", "class")[: 5 if run.classes else 4]
-    rows = [
-        (topic.number, topic.name, float(run.fit.shares[index]), run.word_list(index, TOP_WORDS), topic.class_name)
+    owner = ("class",) * bool(run.classes)
+    rows: list[tuple] = [
+        (
+            topic.number,
+            topic.name,
+            float(run.fit.shares[index]),
+            run.word_list(index, TOP_WORDS),
+            *[topic.class_name] * len(owner),
+            topic.note,
+            int(topic.hidden),
+        )
         for index, topic in topics
     ]
     return {
-        "topics": Table(columns, [row[: len(columns)] for row in rows]),
+        "topics": Table(("topic", "name", "share", "top_words", *owner, "note", "hidden"), rows),
         "topic_words": Table(
             ("topic", "rank", "word", "probability"),
             [
@@ -36,6 +51,48 @@ def data_tables(view: View, with_text: bool) -> dict[str, Table]:
             zip(corpus.vocabulary, corpus.word_counts.tolist(), corpus.word_documents.tolist(), strict=True),
         ),
         "trace": Table(("iteration", "log_likelihood"), zip(trace.iterations, trace.log_likelihoods, strict=True)),
+    } | _further_tables(subject)
+
+
+def _further_tables(subject: Subject) -> dict[str, Table]:
+    """Of the analyses that were run, or that the documents allow."""
+    topics, tables = subject.view.trained.topics, {}
+    if sweep := subject.sweep:
+        measures = [measure for measure in MEASURES if measure != "stability"]
+        trials = [(each.topics, each.seed, *map(each.scores.get, measures)) for each in sweep.trials]
+        tables["sweep"] = Table(("k", "seed", *measures), trials)
+    if stability := subject.view.stability:
+        counts = [
+            (topic.number, found, len(stability.seeds)) for topic, found in zip(topics, stability.found, strict=True)
+        ]
+        tables["stability"] = Table(("topic", "found", "runs"), counts)
+    if trend := trend_of(subject):
+        groups, values = trend.groups, np.stack([trend.means, trend.lows, trend.highs], axis=2).tolist()
+        tables["trends"] = Table(
+            ("period", "documents", "topic", "share", "low", "high"),
+            (
+                (name, len(members), topic.number, *(None if math.isnan(value) else value for value in estimate))
+                for name, members, estimates in zip(groups.names, groups.members, values, strict=True)
+                for topic, estimate in zip(topics, estimates, strict=True)
+            ),
+        )
+    return tables
+
+
+def topic_word_matrix(run: Run) -> Table:
+    columns = ["word", *(f"topic_{topic.number}" for topic in run.topics)]
+    return Table(columns, zip(run.corpus.vocabulary, np.ascontiguousarray(run.fit.topic_word.T), strict=True))
+
+
+def pyldavis_inputs(run: Run) -> dict[str, np.ndarray]:
+    """The arguments of `pyLDAvis.prepare`."""
+    modelled = run.corpus.document_tokens > 0
+    return {
+        "topic_term_dists": run.fit.topic_word,
+        "doc_topic_dists": run.document_topics[modelled],
+        "doc_lengths": run.corpus.document_tokens[modelled],
+        "vocab": np.array(run.corpus.vocabulary),
+        "term_frequency": run.corpus.word_counts,
     }
 
 
@@ -50,7 +107,7 @@ def documents_table(view: View, with_text: bool = True) -> Table:
             reason = view.reason(position)
             yield [
                 *((document.id, document.title) if with_text else (position + 1, None)),
-                str(reason or "ok"),
+                str(reason if with_text else reason.anonymous()) if reason else "ok",
                 int(view.corpus.document_tokens[position]),
                 *(document.metadata.get(name) for name in names),
                 *(result(position) for result in results.values()),

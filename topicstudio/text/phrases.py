@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 import numpy as np
@@ -49,31 +49,37 @@ def suggest_phrases(
         ((True, each) for each in islice(keywords, MOST)), ((False, each) for each in pairs)
     ):
         yield Stage(_("Finding phrases"))
-        places = np.flatnonzero(tokens.ids[: 1 - len(sequence)] == sequence[0])
-        for offset, word in enumerate(sequence[1:], 1):
-            places = places[tokens.ids[places + offset] == word]
-        words = [tokens.words[word] for word in sequence]
-        # Neighbouring tokens may have punctuation between them, so look at the text.
-        for document in np.unique(
-            np.searchsorted(tokens.starts, places[:: len(places) // 3 + 1], "right") - 1
-        ).tolist():
-            if seen := _in_context(words, text(document), recipe):
-                found.setdefault(seen[0], Phrase(seen[0], len(places), is_keyword, seen[1]))
-                break
+        if phrase := _as_written(sequence, tokens, recipe, text):
+            found.setdefault(phrase.text, replace(phrase, is_keyword=is_keyword))
     return list(found.values())
 
 
-def phrases_with(tokens: Tokens, sieve: Sieve, word: str, count: int) -> list[str]:
+def phrases_with(word: str, tokens: Tokens, sieve: Sieve, text: Callable[[int], str], count: int) -> Steps[list[str]]:
     """The word with the content words that stand beside it most often."""
     if word not in tokens.words:
         return []
-    places, found = np.flatnonzero(tokens.ids[1:-1] == tokens.words.index(word)) + 1, Counter[str]()
+    own, pairs, found = tokens.words.index(word), Counter[tuple[int, ...]](), []
+    places = np.flatnonzero(tokens.ids[1:-1] == own) + 1
     for side in (-1, 1):
         for other, times in Counter(tokens.ids[places[:: len(places) // 20_000 + 1] + side].tolist()).most_common(MOST):
-            pair = [word, tokens.words[other]][::side]
             if not sieve.objection(tokens.words[other]):
-                found[("" if all(map(chinese.has_chinese, pair)) else " ").join(pair)] = times
-    return [phrase for phrase, _times in found.most_common(count)]
+                pairs[(own, other)[::side]] = times
+    for pair, _times in pairs.most_common(count):
+        yield
+        if phrase := _as_written(pair, tokens, sieve.recipe, text):
+            found.append(phrase.text)
+    return found
+
+
+def _as_written(sequence: Sequence[int], tokens: Tokens, recipe: Recipe, text: Callable[[int], str]) -> Phrase | None:
+    """Neighbouring tokens may have punctuation between them, so this looks at a few of their texts."""
+    places = np.flatnonzero(tokens.ids[: 1 - len(sequence)] == sequence[0])
+    for offset, word in enumerate(sequence[1:], 1):
+        places = places[tokens.ids[places + offset] == word]
+    for document in np.unique(np.searchsorted(tokens.starts, places[:: len(places) // 3 + 1], "right") - 1).tolist():
+        if seen := _in_context([tokens.words[word] for word in sequence], text(document), recipe):
+            return Phrase(seen[0], len(places), False, seen[1])
+    return None
 
 
 def _keywords(documents: Sequence[Document], recipe: Recipe) -> Iterator[list[str]]:

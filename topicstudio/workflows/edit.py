@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from topicstudio import __version__
-from topicstudio.analysis.topics import default_name
+from topicstudio.analysis.topics import default_name, top_words
 from topicstudio.messages import InputError, _
 from topicstudio.models.catalogue import train
 from topicstudio.models.fit import Fit
@@ -17,6 +17,10 @@ from topicstudio.text.corpus import Corpus
 from topicstudio.text.tokens import as_token
 from topicstudio.text.vocabulary import Census
 from topicstudio.workflows.load import adopt_recipe, change_recipe, under_recipe
+
+# Just enough to settle. Longer would let topics wander, and would pull apart two that the user has merged.
+ITERATIONS, WORD_ITERATIONS = {"merge": 3, "split": 36}, 18
+NAME_WORDS = 30  # an automatic name is outdated when most of it has left the topic's top so many
 
 
 def edit_run(study: Study, parent: Run, edit: Edit, threads: int | None = None) -> Steps[tuple[Study, Run]]:
@@ -37,7 +41,8 @@ def edit_run(study: Study, parent: Run, edit: Edit, threads: int | None = None) 
         start, settings = start.reordered(np.argsort(order)), parent.settings
     else:
         order, settings = np.arange(len(numbers)), replace(parent.settings, topics=len(numbers))
-    start = warm.restarted(start, study.lineage(parent.number)[0].iterations)
+    afresh = study.lineage(parent.number)[0].iterations
+    start = warm.restarted(start, max(min(ITERATIONS.get(edit.kind, WORD_ITERATIONS), afresh // 8), 1))
     fit = (yield from train(corpus.passages, settings, threads, start)).reordered(order)
     yield Stage(_("Saving the run"))
     topics = _topics(replace(parent, topics=study.project.topics(parent.number)), edit, numbers, corpus, fit)
@@ -51,9 +56,11 @@ def set_undone(study: Study, child: int, undone: bool) -> Steps[tuple[Study, Run
     project, parent = study.project, study.runs[child - 1].parent
     assert parent
     left, shown = (child, parent) if undone else (parent, child)
-    run = project.run(shown)
+    run = project.run(shown).computed()
     if project.run_recipe(left) == study.corpus.recipe != run.corpus.recipe:
         study = yield from change_recipe(study, run.corpus.recipe)
+    run = run.with_topics(_with_annotations(run, project.topics(left), study.runs[child - 1].edit))
+    project.annotate(shown, run.topics)
     project.set_undone(child, undone)
     return study, run
 
@@ -101,17 +108,29 @@ def _sources(before: Corpus, after: Corpus) -> np.ndarray:
     return np.where(old_end > old_first, old_first + (place * (old_end - old_first)).astype(np.int64), -1)
 
 
+def _is_automatic(name: str, corpus: Corpus) -> bool:
+    words = name.split(", ")
+    return len(words) == min(3, len(corpus.vocabulary)) and all(word in corpus.word_ids for word in words)
+
+
+def _with_annotations(run: Run, others: tuple[Topic, ...], edit: Edit | None) -> tuple[Topic, ...]:
+    """What the user wrote on the other side of an edit comes along, for the topics that it did not touch."""
+    untouched = {topic.number: topic for topic in others if not edit or topic.number not in edit.topics}
+    pairs = ((topic, untouched.get(topic.number, topic)) for topic in run.topics)
+    return tuple(
+        replace(other, name=own.name) if other.name.count(", ") == 2 and _is_automatic(own.name, run.corpus) else other
+        for own, other in pairs
+    )
+
+
 def _topics(parent: Run, edit: Edit, numbers: list[int], corpus: Corpus, fit: Fit) -> tuple[Topic, ...]:
-    """A name changes only if the user did not give it, and the edit touched the topic or a word of the name."""
+    """A name changes only if the user did not give it, and it no longer fits."""
     earlier, topics = {topic.number: topic for topic in parent.topics}, []
     for index, number in enumerate(numbers):
-        topic = earlier.get(number, Topic(number, ""))
+        topic, top = earlier.get(number, Topic(number, "")), dict(top_words(corpus, fit, index, NAME_WORDS))
         words = topic.name.split(", ")
-        made_of_words = len(words) == min(3, len(parent.corpus.vocabulary)) and all(
-            word in parent.corpus.word_ids for word in words
-        )
-        outdated = number in edit.topics or not all(word in corpus.word_ids for word in words)
-        if not topic.name or (made_of_words and outdated):
+        fits = all(word in corpus.word_ids for word in words) and 2 * sum(word in top for word in words) > len(words)
+        if not topic.name or (_is_automatic(topic.name, parent.corpus) and (number in edit.topics or not fits)):
             topic = replace(topic, name=default_name(corpus, fit, index))
         topics.append(topic)
     if edit.kind == "merge":

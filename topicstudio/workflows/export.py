@@ -1,45 +1,94 @@
 """A run to a report or to tables. A failed or cancelled export leaves what was there."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from importlib import import_module
 from pathlib import Path
+
+import numpy as np
 
 from topicstudio.files import check_writable, replacing, replacing_in
 from topicstudio.messages import InputError, _
 from topicstudio.project.run import Run
 from topicstudio.project.study import Study
-from topicstudio.project.view import View
 from topicstudio.report.build import build_report
+from topicstudio.report.charts import Chart
+from topicstudio.report.choices import FORMATS
 from topicstudio.report.csv_format import write_csv
-from topicstudio.report.tables import data_tables
+from topicstudio.report.subject import Options, Subject
+from topicstudio.report.tables import data_tables, pyldavis_inputs, topic_word_matrix
 from topicstudio.steps import Stage, Steps
 from topicstudio.workflows.analyse import clustering_of
+from topicstudio.workflows.replay import write_settings
+
+DOCUMENTS = {".html": "html_format", ".htm": "html_format", ".docx": "word_format", ".pdf": "pdf_format"}
 
 
-def export(study: Study, run: Run, target: Path, with_text: bool = True, clusters: int | None = None) -> Steps[Path]:
+@dataclass(frozen=True)
+class Exported:
+    path: Path
+    notes: Sequence[str] = ()
+
+
+def export(study: Study, run: Run, target: Path, options: Options = Options()) -> Steps[Exported]:
     """The target's suffix chooses the format, and the current language is the report's."""
-
-    def view() -> View:
-        return replace(study.view(run), clustering=clustering_of(study, run, clusters))
-
-    yield Stage(_("Clustering"))
-    if target.suffix.lower() in (".html", ".htm"):
-        from topicstudio.report.html_format import render_html
-
-        check_writable(target)
-        report = yield from build_report(study.name, view(), with_text)
-        with replacing(target) as draft:
-            draft.write_text(render_html(report), encoding="utf-8")
-    elif not target.suffix or target.is_dir():
-        tables = data_tables(view(), with_text)
-        with replacing_in(target) as drafts:
-            for done, (name, table) in enumerate(tables.items()):
-                yield Stage(_("Writing tables"), done, len(tables))
-                write_csv(table, drafts / f"{name}.csv")
-    else:
+    suffix, notes = "" if target.is_dir() and target.suffix.lower() not in FORMATS else target.suffix.lower(), []
+    if suffix not in FORMATS | DOCUMENTS:
         raise InputError(
             _(
-                "Cannot export a {suffix} file. Name an .html file for the report, or a folder for CSV tables.",
+                "Cannot export a {suffix} file. End the name in one of {known}, or in nothing for a folder of CSV "
+                "tables.",
                 suffix=target.suffix,
+                known=", ".join(filter(None, FORMATS)),
             )
         )
-    return target
+    if suffix:
+        check_writable(target)
+    yield Stage(_("Starting"))
+    if suffix == ".json":
+        with replacing(target) as draft:
+            write_settings(study, run, options, draft)
+        return Exported(target)
+    subject = _subject(study, run, options, with_clusters=suffix not in DOCUMENTS or "clusters" in options.sections)
+    with replacing(target) if suffix else replacing_in(target) as draft:
+        if suffix in DOCUMENTS:
+            report = yield from build_report(subject)
+            yield from import_module(f"topicstudio.report.{DOCUMENTS[suffix]}").write(report, draft)
+        elif suffix:
+            from topicstudio.report import excel_format
+
+            notes = yield from excel_format.write((yield from build_report(subject)), data_tables(subject), draft)
+        else:
+            yield from _write_folder(subject, draft)
+            write_settings(study, run, options, draft / "settings.json")
+    return Exported(target, notes)
+
+
+def _subject(study: Study, run: Run, options: Options, with_clusters: bool) -> Subject:
+    project, lineage = study.project, study.lineage(run.number)
+    clustering = clustering_of(study, run, options.clusters) if with_clusters else None
+    view = replace(study.view(run), clustering=clustering, stability=project.stability(run.number))
+    evaluation, recipe = project.evaluation(), project.run_recipe(lineage[0].number)
+    current = bool(evaluation and evaluation.basis == study.basis(run.corpus.recipe))
+    return Subject(study.name, view, lineage, recipe, project.sweep(), evaluation, current, options)
+
+
+def _write_folder(subject: Subject, folder: Path) -> Steps[None]:
+    tables = data_tables(subject) | {"topic_word_matrix": topic_word_matrix(subject.view.trained)}
+    for done, (name, table) in enumerate(tables.items()):
+        yield from write_csv(table, folder / f"{name}.csv", Stage(_("Writing tables"), done, len(tables)))
+    np.savez(folder / "pyldavis.npz", allow_pickle=False, **pyldavis_inputs(subject.view.trained))
+
+
+def picture_of(chart: Chart, kind: str, greyscale: bool) -> Steps[bytes]:
+    yield Stage(_("Drawing figures"))
+    from topicstudio.report.drawing import render_chart  # imports matplotlib
+
+    return render_chart(chart, kind, greyscale)
+
+
+def export_figure(chart: Chart, target: Path, greyscale: bool) -> Steps[Exported]:
+    picture = yield from picture_of(chart, target.suffix.lower()[1:], greyscale)
+    with replacing(target) as draft:
+        draft.write_bytes(picture)
+    return Exported(target)

@@ -16,6 +16,7 @@ from topicstudio.report.tables import documents_table
 from topicstudio.steps import Stage, Steps
 from topicstudio.text.corpus import apply_corpus, unknown_shares
 from topicstudio.text.tokens import tokenise
+from topicstudio.workflows.export import Exported
 from topicstudio.workflows.load import Inputs
 
 
@@ -40,8 +41,7 @@ def infer_documents(run: Run, collection: Collection, threads: int | None = None
     return View(collection.documents, text, tokens, splitting, corpus, applied, None, unknown_shares(corpus, tokens))
 
 
-def write_documents(view: View, target: Path) -> Steps[Path]:
-    yield Stage(_("Writing tables"))
+def write_documents(view: View, target: Path) -> Steps[Exported]:
     with replacing(target) as draft:
-        write_csv(documents_table(view), draft)
-    return target
+        yield from write_csv(documents_table(view), draft, Stage(_("Writing tables")))
+    return Exported(target)

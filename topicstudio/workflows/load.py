@@ -100,7 +100,7 @@ def open_study(path: Path) -> Study:
 
 def add_documents(study: Study, inputs: Inputs) -> Steps[Study]:
     """More files, or a table of metadata for those that are there. Earlier runs stay as they are."""
-    earlier = Collection(study.name, study.documents, study.project.texts(), study.sources)
+    earlier = Collection(study.name, study.documents, study.project.texts(), study.sources, study.project.lots())
     prepared = yield from prepare(inputs, study.corpus.recipe, earlier=earlier)
     yield Stage(_("Saving the project"))
     collection = prepared.collection

@@ -47,7 +47,7 @@ def run_sweep(
     split, word_ids = trials.split_corpus(study.corpus)
     replace(settings, topics=values[-1]).check_size(split.training)
     sweep = study.project.begin_sweep(
-        Sweep(replace(settings, topics=1), values, seeds, study.basis(), split.baseline())
+        Sweep(replace(settings, topics=1), values, seeds, study.basis(), split.baseline(), study.corpus.recipe)
     )
     with closing(run_all(trials.fit_held_out, split, sweep.missing(), threads, scheduler)) as results:
         for ended in results:

@@ -11,7 +11,7 @@ from topicstudio.messages import InputError, _
 from topicstudio.models.catalogue import compile_kernels, model_named, train
 from topicstudio.models.fit import Settings
 from topicstudio.project.run import Run, Topic
-from topicstudio.project.store import Project
+from topicstudio.project.store import Project, fingerprint
 from topicstudio.project.study import Study, modelled_labels
 from topicstudio.steps import Stage, Steps, finish
 from topicstudio.text.corpus import Corpus, Passages, build_corpus
@@ -74,7 +74,7 @@ def study_for_training(
     settings.check_size(_material(prepared.collection.documents, prepared.corpus, settings)[0])
     if not existing:
         return (yield from create_study(output, prepared))
-    if not existing.holds(prepared.collection):
+    if existing.fingerprint() != fingerprint(prepared.collection):
         raise InputError(_("{name} holds other documents. Choose a new name for this project.", name=output.name))
     existing.set_recipe(prepared.corpus.recipe, prepared.tokens)
     return Study(

@@ -56,6 +56,11 @@ class Browser(QWidget):
         self.filters.show_listing(listing)
         self._runner.start(self._lane, partial(list_documents, self._view, listing), partial(self._list, select_first))
 
+    def open_listing(self, listing: Listing) -> None:
+        for each in (self.tabs, self.reading.tabs):
+            each.setCurrentIndex(0)
+        self.show_listing(listing)
+
     def open(self, document: int, position: int = 0) -> None:
         """It need not be among those listed."""
         self.table.mark(document)

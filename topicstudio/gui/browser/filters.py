@@ -25,7 +25,7 @@ class Filters(QWidget):
     def __init__(self, runner: JobRunner) -> None:
         super().__init__()
         self._runner, self._lane, self._groups = runner, f"fields {id(self)}", Groups([], [])
-        self.search = QLineEdit(placeholderText=_("Search the texts"), clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText=_('Search words or a "phrase"'), clearButtonEnabled=True)
         self.search.addAction(icon("magnifying-glass"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.setToolTip(
             _('Finds documents with all of the words. Use "quotation marks" for a phrase, and rail* for any ending.')

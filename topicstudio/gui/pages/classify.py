@@ -30,6 +30,8 @@ from topicstudio.gui.widgets.reader import Reader
 from topicstudio.gui.widgets.table import Column, Table
 from topicstudio.messages import _
 from topicstudio.models.catalogue import TOPICS_PER_CLASS
+from topicstudio.report.figures import confusion, confusion_counts
+from topicstudio.report.findings import describe_evaluation
 
 
 def _score_column(title: str, values: np.ndarray, tip: str, width: int = 0) -> Column:
@@ -106,14 +108,8 @@ class ClassifyPage(QWidget):
         scores = [evaluation.scores(method) for method in range(len(evaluation.methods))]
         ours, micro, macro = scores[0], *np.array([(each.micro_f1, each.macro_f1) for each in scores]).T
         self.headline.setText(_("Micro-F1 {micro:.1%}, macro-F1 {macro:.1%}", micro=micro[0], macro=macro[0]))
-        self.method.setText(
-            _(
-                "Labeled-LDA with {topics} topics for each label, on {documents:,} documents in {folds} folds",
-                topics=evaluation.topics_per_class,
-                documents=len(evaluation.documents),
-                folds=evaluation.folds,
-            )
-        )
+        self.method.setText(describe_evaluation(evaluation))
+        self.matrix.figure = confusion(evaluation)
         by_class = [
             Column(_("Label"), evaluation.classes.__getitem__),
             Column(_("Documents"), lambda item: f"{ours.true[item]:,}", 88, RIGHT),
@@ -140,7 +136,7 @@ class ClassifyPage(QWidget):
         ]
         self.methods.show_items(len(scores), by_method)
         self._cells = evaluation.confusion_cells()
-        self.matrix.show_counts(evaluation.classes, *self._cells)
+        self.matrix.show_counts(*confusion_counts(evaluation))
 
     def _show_cell(self, true: int, predicted: int) -> None:
         documents, positions = self._session.study.documents, self._evaluation.documents

@@ -14,7 +14,7 @@ from topicstudio.gui.widgets.table import Column, Table
 from topicstudio.gui.widgets.table_roles import TableRoles
 from topicstudio.gui.widgets.when_shown import WhenShown
 from topicstudio.messages import _
-from topicstudio.report.build import corpus_facts
+from topicstudio.report.setting import corpus_facts
 
 TABLES, LEDGER, DUPLICATES, NOTES = range(4)
 DAY_FIRST = (None, True, False)

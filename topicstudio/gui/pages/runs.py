@@ -17,7 +17,7 @@ from topicstudio.gui.widgets.when_shown import WhenShown
 from topicstudio.messages import _
 from topicstudio.project.queries import match_runs
 from topicstudio.project.run import Run
-from topicstudio.report.methods import describe_model, describe_recipe, describe_run
+from topicstudio.report.methods import describe_history, describe_model, describe_recipe, describe_run
 
 
 class RunsPage(QStackedWidget):
@@ -80,7 +80,8 @@ class RunsPage(QStackedWidget):
     def _show(self, run: Run, other: Run, partners: np.ndarray, likeness: np.ndarray) -> None:
         self._recipe = other.corpus.recipe
         self.use_recipe.setEnabled(self._recipe != self._session.recipe)
-        self.method.setText(f"{describe_recipe(other.corpus)} {describe_model(other)}")
+        history = describe_history(self._session.study.lineage(other.number))
+        self.method.setText(" ".join([describe_recipe(other.corpus), describe_model(other), history]))
         self.title.setText(_("Run {one} beside run {other}", one=run.number, other=other.number))
         if other is run:
             self.title.setText(_("Run {run} is the open one", run=run.number))
@@ -89,7 +90,8 @@ class RunsPage(QStackedWidget):
         found = np.count_nonzero(likeness >= SAME_TOPIC)
         self.summary.setText(
             _(
-                "{found} of the open run's {topics} topics are found again, with a likeness of at least {least:.0%}.",
+                "Topics of the open run that are found again, with a likeness of at least {least:.0%}: {found} of "
+                "{topics}.",
                 found=found,
                 topics=len(partners),
                 least=SAME_TOPIC,

@@ -69,6 +69,10 @@ class TrendsPage(QStackedWidget):
         if self._found:
             self.list.select(topic)
 
+    def choices(self) -> tuple[Period | None, str | None]:
+        """The period and the field, for a report."""
+        return (self._period() if self._found else None), self.by.currentData()
+
     def _forget(self) -> None:
         self._found, self._wanted = None, []
         self._session.runner.cancel("trends")
@@ -97,7 +101,9 @@ class TrendsPage(QStackedWidget):
     def _period(self) -> Period | None:
         if self.period.currentIndex() != CHOSEN:
             return (None, *PERIODS)[self.period.currentIndex()]
-        starts = sorted({int(year) for year in re.findall(r"(?<![\d\-–~至])\d{4}", self.starts.text())})
+        starts = sorted(
+            {int(year) + bool(dash) for dash, year in re.findall(r"([-–—~至]?)\s*(\d{4})", self.starts.text())}
+        )
         return Period(starts=tuple(starts)) if starts else None
 
     def _compute(self) -> None:
@@ -142,11 +148,11 @@ class TrendsPage(QStackedWidget):
 
         if slopes:
             title, tip = (
-                _("Change"),
+                _("Change, points"),
                 _("Percentage points from the first date to the last, on a fitted line. Arrows mark clear ones."),
             )
         else:
-            title, tip = _("Range"), _("Percentage points between the highest group and the lowest.")
+            title, tip = _("Range, points"), _("Percentage points between the highest group and the lowest.")
         topics = Column(
             _("Topic"),
             lambda topic: run.topics[topic].label,
@@ -156,7 +162,7 @@ class TrendsPage(QStackedWidget):
             self._wanted or self.list.selected_items().tolist() or [*ranked[:2], *ranked[-2:]][: 4 if slopes else 1]
         )
         chosen = chosen if field is None else chosen[:1]
-        self.list.show_items(ranked, [topics, Column(title, describe, 78, RIGHT, paint, tip)])
+        self.list.show_items(ranked, [topics, Column(title, describe, 98, RIGHT, paint, tip)])
         with QSignalBlocker(self.list):
             self.list.select(*chosen)
         self._found, self._wanted = found, []

@@ -19,10 +19,6 @@ class Banner(QFrame):
         self.setLayout(row((self.message, 1), self.offer, button(_("Dismiss"), self.hide, "quiet"), margin=5))
         self.hide()
 
-    def withdraw_news(self) -> None:
-        if self.property("role") == "news":
-            self.hide()
-
     def say(self, text: str, role: str, offer: tuple[str, Callable[[], object]] | None = None) -> None:
         """`role` is "problem" or "news"."""
         self.message.setText(text[:600])

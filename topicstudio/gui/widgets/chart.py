@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QHelpEvent, QMouseEvent, QPainter, QTransform
-from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QWidget
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QContextMenuEvent, QCursor, QFont, QHelpEvent, QMouseEvent, QPainter, QTransform
+from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolTip, QWidget
 
 from topicstudio.gui.theme import colours, tint
-from topicstudio.gui.widgets.basics import column, label, plain_tooltip, popup_menu
+from topicstudio.gui.widgets.basics import column, icon_button, label, plain_tooltip, popup_menu
 from topicstudio.gui.widgets.chart_marks import HeatMarks, Marks, Pick, Scale, marks_of, paint_counts
 from topicstudio.gui.widgets.when_shown import WhenShown
 from topicstudio.messages import _
@@ -70,6 +70,7 @@ class _Item(pg.GraphicsObject):
 class ChartView(QWidget):
     picked = Signal(int, int)  # see `Pick`
     pick_menu_wanted = Signal(object, int)  # a menu to add to, and the row under the pointer
+    figure_menu_wanted = Signal(object, object)  # and the chart
 
     def __init__(self, name: str, dress: int = FULL) -> None:
         super().__init__()
@@ -87,6 +88,11 @@ class ChartView(QWidget):
         self._legend.hide()
         self._column = column(self._legend, (self.message, 1), spacing=4)
         self.setLayout(self._column)
+        self.save = icon_button(
+            _("Save or copy the figure"), "download-simple", lambda: self._pop_up(popup_menu(self), QCursor.pos())
+        )
+        self.save.setParent(self)
+        self.save.hide()
         self._redraw = WhenShown(self, self._draw)
 
     def show_chart(self, chart: Chart | None, instead: str = "", keep_zoom: bool = False) -> None:
@@ -128,6 +134,7 @@ class ChartView(QWidget):
             self._view.setVisible(chart is not None)
         if not chart:
             return
+        self._view.setBackground(colours().card)
         self._item.marks = marks = marks_of(chart)
         self._item.counts = getattr(chart, "counts", None) if self._dress == FULL else None
         has_axes, zooms = isinstance(chart, Lines | Heat | Bars), isinstance(chart, Bubbles | Dots)
@@ -211,9 +218,21 @@ class ChartView(QWidget):
         menu = popup_menu(self)
         if pick := self.pick_at(QPointF(event.pos())):
             self.pick_menu_wanted.emit(menu, pick.row)
-        if not menu.isEmpty():
-            menu.popup(event.globalPos())
+        self._pop_up(menu, event.globalPos())
+
+    def _pop_up(self, menu: QMenu, place: QPoint) -> None:
+        if self.chart:
+            self.figure_menu_wanted.emit(menu, self.chart)
+            menu.popup(place)
+
+    def enterEvent(self, event: QEvent) -> None:
+        self.save.move(self.width() - self.save.sizeHint().width(), 0)
+        self.save.raise_()
+        self.save.setVisible(self.chart is not None)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.save.hide()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and vars(self).get("chart"):
+        if event.type() == QEvent.Type.StyleChange and vars(self).get("chart"):
             self.show_chart(self.chart, keep_zoom=True)

@@ -289,7 +289,7 @@ def paint_counts(painter: QPainter, scale: Scale, counts: np.ndarray, floor: flo
         )
         if scale.box(0, 0, 1, 1).width() > widest:
             painter.drawText(scale.box(place - 0.5, floor, 1, 0.5 * height), CENTRED, f"{counts[place]:,}")
-    caption = _("Documents, at most {count:,}", count=counts.max())
+    caption = _("Number of documents (the tallest bar is {count:,})", count=counts.max())
     painter.drawText(QPointF(scale.x(-0.4), scale.y(floor + 0.66 * height)), caption)
 
 

@@ -25,11 +25,9 @@ class ConfusionMatrix(Table):
         self.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.selectionModel().currentChanged.connect(self._announce_cell)
 
-    def show_counts(self, classes: Sequence[str], rows: np.ndarray, columns: np.ndarray) -> None:
-        """One row and one column for each document. Columns are headed by number, since names would not fit."""
-        names = [*classes, _("No known word")][: max(len(classes), columns.max() + 1)]
-        counts = np.zeros((len(classes), len(names)), np.int64)
-        np.add.at(counts, (rows, columns), 1)
+    def show_counts(self, names: Sequence[str], counts: np.ndarray) -> None:
+        """Columns are headed by number, since names would not fit."""
+        classes = names[: len(counts)]
         strengths = np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
         width = max(self.fontMetrics().horizontalAdvance(str(counts.max())) + 12, 34, min(340 // len(names), 64))
 

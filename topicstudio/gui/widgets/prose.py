@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QEvent, QPoint, Qt, QUrl
 from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser
 
@@ -12,6 +12,7 @@ from topicstudio.gui.theme import colours, tint
 from topicstudio.gui.widgets.basics import popup_menu
 from topicstudio.messages import _
 from topicstudio.report.model import Quote
+from topicstudio.text.chinese import has_chinese
 from topicstudio.text.markup import readable
 
 LONGEST_PHRASE = 60
@@ -51,12 +52,21 @@ class Prose(QTextBrowser):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         anchor, selected = self.anchorAt(event.pos()), readable(self.textCursor().selectedText()).strip()
-        word, menu = selected or (self._targets[int(QUrl(anchor).path())] if anchor else ""), popup_menu(self)
+        word, menu = (
+            selected or (self._targets[int(QUrl(anchor).path())] if anchor else self._word_at(event.pos())),
+            popup_menu(self),
+        )
         if self._links and isinstance(word, str) and 0 < len(word) <= LONGEST_PHRASE:
             self._links.word_menu.emit(menu, word)
         menu.addAction(_("Copy"), self.copy).setEnabled(bool(selected))
         menu.addAction(_("Select all"), self.selectAll)
         menu.popup(event.globalPos())
+
+    def _word_at(self, position: QPoint) -> str:
+        """Only where spaces tell where it ends."""
+        cursor = self.cursorForPosition(position)
+        cursor.select(QTextCursor.SelectionType.WordUnderCursor)
+        return "" if has_chinese(cursor.selectedText()) else cursor.selectedText()
 
     def _follow(self, link: QUrl) -> None:
         assert self._links
@@ -77,8 +87,13 @@ class Quotes(Prose):
         self._open = links.document.emit
         self.quotes: Sequence[Quote] = ()
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and vars(self).get("quotes"):
+            self.show_quotes(self.quotes, self._colour)
+        super().changeEvent(event)
+
     def show_quotes(self, quotes: Sequence[Quote], colour: str) -> None:
-        self.quotes = quotes
+        self.quotes, self._colour = quotes, colour
         styles, soft, link = (highlight(), highlight(colour)), QTextCharFormat(), QTextCharFormat()
         soft.setForeground(QColor(colours().soft))
         link.setForeground(QColor(colours().accent))

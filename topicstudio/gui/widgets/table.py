@@ -24,6 +24,7 @@ from topicstudio.gui.theme import colours
 from topicstudio.gui.widgets.basics import plain_tooltip, popup_menu
 from topicstudio.gui.widgets.cells import LEFT, draw_text
 from topicstudio.messages import _
+from topicstudio.report.charts import Chart
 from topicstudio.report.csv_format import as_tab_separated
 
 Index = QModelIndex | QPersistentModelIndex
@@ -42,7 +43,7 @@ class Column:
     align: Qt.AlignmentFlag = LEFT
     paint: Callable[[QPainter, QRect, int], object] | None = None
     tip: str = ""
-    copied: Callable[[int], Sequence[str]] | None = None  # where one painted cell holds several
+    copied: Callable[[int], Sequence[str]] | None = None  # where one painted cell holds several; tabs part their titles
 
     def cells(self, item: int) -> Sequence[str]:
         return self.copied(item) if self.copied else [self.text(item)]
@@ -99,6 +100,7 @@ class Table(QTableView):
     selected = Signal(int)  # an item's number
     opened = Signal(int)  # by a click, or by Enter
     menu_wanted = Signal(QMenu, int)  # to add to an item's context menu
+    figure_menu_wanted = Signal(object, object)  # for a table that is a chart: a menu, and `figure`
     copy_wanted = Signal(object)  # work that returns the text, which may take long
 
     def __init__(
@@ -107,6 +109,7 @@ class Table(QTableView):
         super().__init__(showGrid=False)
         self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
+        self.figure: Chart | None = None
         self._model = _Model(self)
         self.setModel(self._model)
         self.setItemDelegate(_Painter(self._model))
@@ -180,7 +183,10 @@ class Table(QTableView):
         """The selected rows, or else all with their titles, as a spreadsheet takes them."""
         columns, items = self._model.columns, self.selected_items()
         whole = whole or not len(items)
-        items, titles = self.items if whole else items, [[column.title for column in columns]] * whole
+        items, titles = (
+            self.items if whole else items,
+            [[part for column in columns for part in column.title.split("\t")]] * whole,
+        )
         rows = ([part for column in columns for part in column.cells(item)] for item in items.tolist())
         self.copy_wanted.emit(lambda: as_tab_separated(chain(titles, rows)))
 
@@ -193,6 +199,8 @@ class Table(QTableView):
         if self.selectionModel().hasSelection():
             menu.addAction(_("Copy"), self.copy)
         menu.addAction(_("Copy the whole table"), partial(self.copy, True))
+        if self.figure:
+            self.figure_menu_wanted.emit(menu, self.figure)
         menu.popup(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -101,7 +101,10 @@ class TopicsPage(QStackedWidget):
             np.array(items),
             [
                 Column(
-                    _("Topic"), lambda index: "\n".join(self._cells(index)), paint=self._paint_topic, copied=self._cells
+                    "\t".join([_("Topic"), _("Share"), _("Top words")]),
+                    lambda index: "\n".join(self._cells(index)),
+                    paint=self._paint_topic,
+                    copied=self._cells,
                 )
             ],
         )

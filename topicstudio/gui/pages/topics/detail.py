@@ -33,6 +33,9 @@ class TopicDetail(QFrame):
         self.setProperty("role", "card")
         self._session, self._editor, self.index, links = session, editor, 0, session.links
         self._setting: tuple[TopicMap, str | None, Breakdown] | None = None
+        self._related_title = label(
+            _("Related topics"), "heading", tip=_("How far their words overlap with this topic's.")
+        )
         self._trend_title = label(role="heading")
         self.health = Health(session, editor)
         self.diagnosis: Diagnosis | None = None
@@ -59,7 +62,7 @@ class TopicDetail(QFrame):
         beside = column(
             row(self._trend_title, STRETCH, self.all_trends),
             (self.trend, 1),
-            label(_("Related topics"), "heading", tip=_("How far their words overlap with this topic's.")),
+            self._related_title,
             self.related,
             spacing=4,
         )
@@ -91,6 +94,8 @@ class TopicDetail(QFrame):
         line.editingFinished.connect(partial(self._annotate, field, line))
         line.returnPressed.connect(line.clearFocus)  # so that Undo is then the project's, not the line's
         self._session.run_leaving.connect(line.clearFocus)
+        runner = self._session.runner
+        runner.changed.connect(lambda: line.setEnabled("edit" not in runner.jobs))  # or typing would be cut short
         return line
 
     def forget(self) -> None:
@@ -145,6 +150,7 @@ class TopicDetail(QFrame):
             highest = trend.highest(self.index, SHOWN_GROUPS)
             self._groups = highest.groups
             self.trend.show_chart(group_bars(run, highest, self.index, field_name(field)))
+        self._related_title.setVisible(len(run.shown) > 1)
         nearest = found.related(self.index, len(run.topics))
         self.related.show_shares(
             found.overlaps[self.index], run.topics, nearest[[not run.topics[k].hidden for k in nearest]][:RELATED]

@@ -1,5 +1,6 @@
 """How far a topic can be trusted: its stability, its coherence, and any warnings with their fixes."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -10,6 +11,7 @@ from topicstudio.analysis.sweep import MEASURES
 from topicstudio.gui.editor import Editor
 from topicstudio.gui.session import Session
 from topicstudio.gui.widgets.basics import button, column, label, panel, row
+from topicstudio.gui.widgets.prompts import WordPrompt
 from topicstudio.messages import _
 from topicstudio.project.edits import Edit
 from topicstudio.report.findings import describe_flaw, describe_found, name_fix
@@ -36,7 +38,7 @@ class Health(QWidget):
 
     def show_topic(self, index: int, diagnosis: Diagnosis | None) -> None:
         view, scores = self._session.view, diagnosis.scores if diagnosis else {}
-        self.coherence.setText(_("Coherence {value:.2f}", value=scores["npmi"][index]) if scores else "")
+        self.coherence.setText(_("Coherence {value:z.2f}", value=scores["npmi"][index]) if scores else "")
         self.coherence.setToolTip(
             "\n".join(f"{_(MEASURES[key][0])} {each[index]:.3f}: {_(MEASURES[key][1])}" for key, each in scores.items())
         )
@@ -61,12 +63,18 @@ class Health(QWidget):
         if flaw.kind == "document":
             return partial(self._session.links.document.emit, flaw.culprit, 0)
         if flaw.words:
-            return partial(editor.apply, Edit("stop", tuple(run.corpus.vocabulary[word] for word in flaw.words)))
+            words = ", ".join(run.corpus.vocabulary[word] for word in flaw.words)
+            return partial(
+                WordPrompt, self, _("Stop words"), _("Take these out of the whole model:"), self._stop, words
+            )
         if run.classes:
             return partial(editor.annotate, index, hidden=True)
         if flaw.kind == "twin":
             return partial(editor.apply, Edit("merge", topics=tuple(sorted((number, run.topics[flaw.culprit].number)))))
         return partial(editor.split, number)
+
+    def _stop(self, words: str) -> None:
+        self._editor.apply(Edit("stop", tuple(filter(None, map(str.strip, re.split("[,，、]", words))))))
 
     def _fix(self, place: int) -> None:
         self._fixes[place]()

@@ -16,6 +16,7 @@ from topicstudio.report.charts import NEUTRAL, Cloud
 from topicstudio.report.figures import word_bars, word_cloud
 
 SHOWN_WORDS = 40
+FIGURE_WORDS = 20
 STEPS = 20
 
 
@@ -67,6 +68,7 @@ class WordBars(QWidget):
             self.cloud.show_chart(word_cloud(run, topic, words, self.tabs.width() / self.tabs.height()))
             return
         bars, overall = word_bars(run, topic, words), run.corpus.word_counts[words]
+        self.table.figure = word_bars(run, topic, words[:FIGURE_WORDS])
         self._names, longest = bars.y_names, overall.max()
         key = ((bars.colour, _("In this topic")), (NEUTRAL, _("In all")))
         self._key.setText(
@@ -82,5 +84,14 @@ class WordBars(QWidget):
             )
 
         self.table.show_items(
-            len(words), [Column(_("Word"), bars.y_names.__getitem__), Column(_("Uses"), describe, paint=paint)]
+            len(words),
+            [
+                Column(_("Word"), bars.y_names.__getitem__),
+                Column(
+                    _("In this topic") + "\t" + _("In all"),
+                    describe,
+                    paint=paint,
+                    copied=lambda rank: [f"{bars.values[rank]:.1f}", str(overall[rank])],
+                ),
+            ],
         )

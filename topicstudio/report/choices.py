@@ -1,0 +1,26 @@
+"""What can be exported. It imports next to nothing, so that `--help` can list it."""
+
+from topicstudio.messages import N_
+
+FORMATS = {
+    ".html": N_("Web page"),
+    ".docx": N_("Word document"),
+    ".pdf": N_("PDF document"),
+    ".xlsx": N_("Excel workbook"),
+    "": N_("Folder of CSV tables"),
+    ".json": N_("Settings, to replay this result"),
+}
+SECTIONS = {
+    "corpus": N_("Corpus"),
+    "method": N_("Method"),
+    "sweep": N_("Choice of K"),
+    "convergence": N_("Convergence"),
+    "topics": N_("Topics"),
+    "stability": N_("Stability"),
+    "trends": N_("Trends"),
+    "groups": N_("Groups compared"),
+    "clusters": N_("Clusters"),
+    "classification": N_("Classification"),
+    "passages": N_("Words and passages"),
+    "references": N_("References"),
+}

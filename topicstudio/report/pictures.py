@@ -1,0 +1,30 @@
+"""What every document format needs beside its own layout. Both results are keyed by a block's `id`."""
+
+from topicstudio.messages import _
+from topicstudio.report.model import Figure, Report, Table, TopicProfile
+from topicstudio.steps import Stage, Steps
+
+
+def draw_pictures(report: Report, kind: str) -> Steps[dict[int, bytes]]:
+    from topicstudio.report.drawing import render_chart  # imports matplotlib
+
+    pictures, blocks = {}, report.blocks()
+    for done, block in enumerate(blocks):
+        chart = block.chart if isinstance(block, Figure) else block.trend if isinstance(block, TopicProfile) else None
+        if chart:
+            yield Stage(_("Drawing figures"), done, len(blocks))
+            small = isinstance(block, TopicProfile)
+            pictures[id(block)] = render_chart(chart, kind, report.greyscale, embedded=True, small=small)
+    return pictures
+
+
+def number_captions(report: Report) -> dict[int, tuple[str, int]]:
+    """Such as ("Table", 2)."""
+    numbered: dict[int, tuple[str, int]] = {}
+    for kind, name in (
+        (Table, _("Table {number}", number="").strip()),
+        (Figure, _("Figure {number}", number="").strip()),
+    ):
+        blocks = (block for block in report.blocks() if isinstance(block, kind))
+        numbered |= {id(block): (name, number) for number, block in enumerate(blocks, 1)}
+    return numbered

@@ -1,0 +1,33 @@
+"""What a report is about, and what the user wants in it."""
+
+from dataclasses import dataclass
+
+from topicstudio.analysis.evaluation import Evaluation
+from topicstudio.analysis.groups import Period
+from topicstudio.analysis.sweep import Sweep
+from topicstudio.project.run import RunEntry
+from topicstudio.project.view import View
+from topicstudio.report.choices import SECTIONS
+from topicstudio.text.recipe import Recipe
+
+
+@dataclass(frozen=True)
+class Options:
+    sections: frozenset[str] = frozenset(SECTIONS)
+    with_text: bool = True  # without, there are no texts, titles, ids or metadata, and so no trends or groups
+    greyscale: bool = False
+    clusters: int | None = None
+    period: Period | None = None
+    field: str | None = None  # to compare groups by, beside the labels
+
+
+@dataclass(frozen=True)
+class Subject:
+    name: str
+    view: View
+    lineage: list[RunEntry]
+    first_recipe: Recipe  # of the first of those
+    sweep: Sweep | None
+    evaluation: Evaluation | None
+    evaluation_is_current: bool
+    options: Options
