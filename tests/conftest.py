@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("NUMBA_THREADING_LAYER", "workqueue")  # the least forgiving one
 
 from tests import samples
 from topicstudio.models.fit import Settings

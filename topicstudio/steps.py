@@ -34,6 +34,18 @@ def finish(steps: Steps[Result], watch: Callable[[Any], bool | None] = lambda pr
         steps.close()
 
 
+def watched(steps: Steps[Result], watch: Callable[[Any], bool | None]) -> Steps[Result]:
+    """The same work. `watch` sees each progress report first, and may stop it too."""
+    stop = None
+    with closing(steps):
+        while True:
+            try:
+                progress = steps.send(stop)
+            except StopIteration as end:
+                return end.value
+            stop = any([watch(progress), (yield progress)])
+
+
 def shown_as(stage: Stage, steps: Steps[Result]) -> Steps[Result]:
     """Work that is one part of a larger job, and so reports that job's progress and cannot end early."""
     with closing(steps):

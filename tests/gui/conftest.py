@@ -1,4 +1,5 @@
 import gc
+import os
 import threading
 
 import pytest
@@ -12,7 +13,8 @@ from topicstudio.models.chain import Chain
 
 
 @pytest.fixture(scope="package", autouse=True)
-def as_launched(qapp):
+def as_launched(qapp, tmp_path_factory):
+    os.environ["TOPICSTUDIO_HOME"] = str(tmp_path_factory.mktemp("home"))
     set_up(qapp)
     yield
     gc.enable()

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from topicstudio.cli.arguments import parse
 from topicstudio.messages import InputError
@@ -16,10 +17,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
             return launch(arguments.paths, arguments.sample)
         from topicstudio.cli import commands
+        from topicstudio.project.claim import Claim
 
         tune_interpreter()
-
-        return getattr(commands, arguments.command)(arguments)
+        with Claim(arguments.output) if arguments.command in ("train", "sweep", "replay") else nullcontext():
+            return getattr(commands, arguments.command)(arguments)
     except (InputError, OSError) as error:
         print("topicstudio:", *str(error).splitlines(), file=sys.stderr)
     except MemoryError:

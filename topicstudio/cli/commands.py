@@ -111,7 +111,10 @@ def export(arguments: Namespace) -> int:
 
 def replay(arguments: Namespace) -> int:
     script = replaying.read_settings(arguments.settings)
-    result = _follow(replaying.replay(script, arguments.inputs, arguments.output, arguments.anyway, arguments.threads))
+    result = _follow(
+        replaying.replay(script, arguments.inputs, arguments.output, arguments.anyway, arguments.threads),
+        stoppable=False,
+    )
     _print_run(result.study, result.run)
     if result.is_identical:
         print("The result is identical to the one that these settings describe.", file=sys.stderr)
@@ -195,7 +198,7 @@ def _account(sources: list[Source], view: View) -> None:
     print(*filter(None, [*lines, describe_unsegmented(view.corpus)]), sep="\n", file=sys.stderr)
 
 
-def _follow(steps: Steps[Result]) -> Result:
+def _follow(steps: Steps[Result], stoppable: bool = True) -> Result:
     """Show progress on a terminal. While a model trains, Ctrl+C stops it and keeps the result so far."""
     training = interrupted = False
 
@@ -208,7 +211,7 @@ def _follow(steps: Steps[Result]) -> Result:
     def show(progress: Any) -> bool:
         nonlocal training
         if isinstance(progress, Snapshot):
-            training, progress = True, Stage(_("Training"), progress.iteration, progress.expected_iterations)
+            training, progress = stoppable, Stage(_("Training"), progress.iteration, progress.expected_iterations)
         if not bar.disable:
             if bar.desc != progress.title:
                 bar.desc = progress.title

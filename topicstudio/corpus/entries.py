@@ -28,6 +28,7 @@ class Entry:
     name: str  # relative to what was dropped, so that no folder of the user's reaches a report
     load: Callable[[], bytes]  # these two raise Unreadable
     load_beside: Callable[[str], bytes]  # another file of the same folder, by its name
+    size: int  # in bytes
     label: str = ""
 
     @property
@@ -47,7 +48,10 @@ def list_entries(paths: Sequence[Path]) -> list[Entry]:
         files = list(_walk(root, set())) if root.is_dir() else [root]
         for path in files:
             entry = Entry(
-                printable(path.relative_to(base).as_posix()), partial(read_file, path), partial(_read_beside, path)
+                printable(path.relative_to(base).as_posix()),
+                partial(read_file, path),
+                partial(_read_beside, path),
+                _size(path),
             )
             entries += (
                 _unpacked(entry, alone=path == root and len(roots) == 1) if path.suffix.lower() == ".zip" else [entry]
@@ -72,6 +76,13 @@ def read_file(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise Unreadable("unreadable", cause=str(error.strerror)) from error
+
+
+def _size(path: Path) -> int:
+    """0 for a file that will not be read anyway."""
+    with suppress(OSError):
+        return size * (size <= MAX_GIGABYTES * 10**9) if (size := path.stat().st_size) else 0
+    return 0
 
 
 def _read_beside(path: Path, name: str) -> bytes:
@@ -133,7 +144,12 @@ def _unpacked(entry: Entry, alone: bool) -> list[Entry]:
 
     ordered = sorted(zip(paths, members, strict=True), key=lambda pair: list(map(_natural_order, pair[0].parts)))
     found = [
-        Entry(str(path) if alone else f"{entry.name}/{path}", partial(load, member), partial(load_beside, path))
+        Entry(
+            str(path) if alone else f"{entry.name}/{path}",
+            partial(load, member),
+            partial(load_beside, path),
+            member.file_size,
+        )
         for path, member in ordered
         if not any(_LITTER.fullmatch(part) for part in path.parts if part != "..")
     ]

@@ -13,10 +13,13 @@ from topicstudio.corpus.formats.file import File, Prose
 from topicstudio.corpus.ledger import Reason, Unreadable
 from topicstudio.corpus.metadata import FileIndex, join
 from topicstudio.corpus.tables import Table, choose_columns, opening, table_documents, unique_names
+from topicstudio.memory import check_memory
 from topicstudio.messages import InputError, _
 from topicstudio.steps import Stage, Steps
 
 PREVIEW_ROWS = 6
+PLAIN = {"", ".txt", ".md", ".csv", ".tsv", ".json", ".jsonl", ".ndjson"}
+BYTES_FOR_EACH = 4  # of memory, for a byte of those, until it is tokens
 NOTHING = Collection("", [], [], [])
 Found = list[tuple[Document, str]]
 Part = Prose | Table | Reason
@@ -65,6 +68,9 @@ def _with_unique_ids(documents: list[Document]) -> list[Document]:
 def _parse_all(entries: list[Entry], options: ReadingOptions) -> Steps[list[tuple[File, Part]]]:
     """Without the files that others have used, such as the word list of some counts."""
     parts: list[tuple[File, Part]] = []
+    # Other formats are mostly pictures and layout, and are let go of one by one.
+    text = sum(entry.size for entry in entries if entry.path.suffix.lower() in PLAIN)
+    check_memory(BYTES_FOR_EACH * text, _("Read a part of the files, or close other programs."))
     for done, entry in enumerate(entries):
         yield Stage(_("Reading files"), done, len(entries) if len(entries) > 1 else 0)
         file = File(entry, options)

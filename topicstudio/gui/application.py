@@ -7,14 +7,15 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from PySide6.QtCore import QLibraryInfo, QLocale, QTimer, QTranslator
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QLibraryInfo, QLocale, QTimer, QTranslator, Signal
+from PySide6.QtGui import QFileOpenEvent, QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 
 from topicstudio.gui import library
 from topicstudio.gui.theme import follow_scheme
 from topicstudio.gui.window import Window
 from topicstudio.messages import LANGUAGES, RESOURCES, InputError, language
+from topicstudio.report.fonts import chinese_font
 from topicstudio.threads import tune_interpreter
 from topicstudio.workflows.load import Inputs
 
@@ -22,11 +23,12 @@ from topicstudio.workflows.load import Inputs
 def launch(paths: list[Path], sample: str | None) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise InputError("There is no display for the window. `topicstudio train` and `export` need none.")
-    application = QApplication(sys.argv[:1])
+    application = Application(sys.argv[:1])
     set_up(application)
     desk = Desk()
     sys.excepthook = lambda _kind, error, _traceback: desk.window.show_error(error)
     signal.signal(signal.SIGINT, lambda *_signal: desk.window.close())
+    application.files_opened.connect(lambda paths: desk.window.session.open(paths))
     window = desk.window
     if paths:
         window.session.open(paths)
@@ -35,12 +37,31 @@ def launch(paths: list[Path], sample: str | None) -> int:
     return application.exec()
 
 
+class Application(QApplication):
+    """macOS hands over a double-clicked project, or the files dropped on the icon, as events, one for each."""
+
+    files_opened = Signal(list)
+    _paths: tuple[Path, ...] = ()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._paths += (Path(event.file()),)
+            QTimer.singleShot(100, self._hand_over)
+        return super().event(event)
+
+    def _hand_over(self) -> None:
+        paths, self._paths = self._paths, ()
+        if paths:
+            self.files_opened.emit(list(paths))
+
+
 class Desk:
     """Holds the window, and builds it anew around the same project when the language changes."""
 
     def __init__(self) -> None:
         self._dialogs = QTranslator()
         self.window = self._new_window()
+        self.window.offer_unclosed()
         self.window.show()
 
     def _new_window(self) -> Window:
@@ -57,8 +78,7 @@ class Desk:
 
     def _replace_window(self) -> None:
         old = self.window
-        old.session.run_leaving.emit()
-        old.session.runner.shut_down()
+        old.session.close()
         self.window = self._new_window()
         self.window.session.take_over(old.session)
         self.window.show_page(self.window.all_pages[old.pages.currentIndex()])
@@ -72,6 +92,9 @@ def set_up(application: QApplication) -> None:
     application.setApplicationName("Topic Studio")
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "logo.svg")))
     application.setStyle("Fusion")
+    application.setDesktopFileName("topicstudio")
+    if not QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese):
+        QFontDatabase.addApplicationFont(str(chinese_font()))
     font = application.font()
     font.setPointSizeF(max(font.pointSizeF(), 10))
     application.setFont(font)

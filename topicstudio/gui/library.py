@@ -43,12 +43,16 @@ def preference(name: str) -> str:
 
 
 def set_preference(name: str, value: str) -> None:
-    _settings().setValue(name, value)
+    settings = _settings()
+    settings.setValue(name, value)
+    settings.sync()
 
 
 def recent_projects() -> list[Path]:
     names = preference("recent").splitlines()
-    return [Path(name) for name in names if os.path.isfile(name)]  # noqa: PTH113 (which never raises)
+    listed = [Path(name) for name in names if os.path.isfile(name)]  # noqa: PTH113 (which never raises)
+    # One that has no other place must stay within reach, even if the app was killed before it could be listed.
+    return list(dict.fromkeys([*listed, *sorted(folder().glob(f"*{SUFFIX}"))]))
 
 
 def remember(project: Path) -> None:

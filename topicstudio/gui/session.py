@@ -1,6 +1,7 @@
 """What the window has open, and everything that the user can do with it. Pages ask it, and listen to it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -17,6 +18,8 @@ from topicstudio.gui.jobs import Job, JobRunner
 from topicstudio.gui.links import Links
 from topicstudio.messages import InputError, _, speaking
 from topicstudio.models.fit import Settings
+from topicstudio.project.checkpoint import Plan
+from topicstudio.project.claim import Claim
 from topicstudio.project.database import SUFFIX
 from topicstudio.project.run import Run, RunEntry, Topic
 from topicstudio.project.study import Study
@@ -74,6 +77,7 @@ class Session(QObject):
     evaluation_changed = Signal()
     sweep_changed = Signal()
     exported = Signal(Exported)
+    interrupted = Signal(Plan)  # a training was, when this project was last open
     noted = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -87,10 +91,8 @@ class Session(QObject):
         self.inferred: View | None = None  # new documents, under the current run
         self.evaluation: Evaluation | None = None
         self.recipe = Recipe()  # as last asked for; the study's follows in a moment
-        self.runner.failed.connect(self._settle_recipe)
-        self.runner.failed.connect(
-            lambda: self.sweep_changed.emit() if self.is_open else None
-        )  # it may have been a sweep
+        self.runner.failed.connect(self._after_failure)
+        self._claim: Claim | None = None
 
     @property
     def is_open(self) -> bool:
@@ -247,6 +249,26 @@ class Session(QObject):
         self._update_view(replace(self.view, run=run.with_topics(topics)))
         self.annotated.emit()
 
+    def resume_training(self, plan: Plan) -> None:
+        study = self.study
+
+        def work() -> Steps[Run]:
+            then = yield from load.under_recipe(study, plan.recipe)
+            parent = study.project.run(plan.parent) if plan.parent else None
+            self.trainee = Trainee(plan.settings.model, (parent or then).corpus.vocabulary, parent)
+            return (yield from train.continue_run(then, parent) if parent else train.train_run(then, plan.settings))
+
+        self._start_training(work, tuple)
+
+    def close(self) -> None:
+        """Waits until what is being saved has been."""
+        self.run_leaving.emit()
+        self.runner.shut_down()
+        if self._claim:
+            self._claim.release()
+            self._claim = None
+            library.set_preference("open", "")
+
     def take_over(self, other: "Session") -> None:
         """From the window that this one replaces."""
         if other.is_open:
@@ -296,12 +318,14 @@ class Session(QObject):
 
         def work() -> Steps[None]:
             yield Stage(_("Saving the project"))
-            project.copy_to(path)
+            with nullcontext() if path.resolve() == project.path.resolve() else Claim(path):
+                project.copy_to(path)
+            library.remember(path)
             if project.path.parent == library.folder() and not path.samefile(project.path):
                 project.path.unlink()
 
         def done(_nothing: None) -> None:
-            library.remember(path)
+            self._hold(path)
             self._update_study(replace(self.study, project=replace(project, path=path)))
             self._update_view(replace(self.view, text=self.study.project.text))
 
@@ -312,6 +336,20 @@ class Session(QObject):
         self._settle_recipe()
         if not self.run:
             self._show_run(None)
+
+    def _after_failure(self) -> None:
+        """It may have been of a change of recipe, or of a sweep."""
+        if self.is_open:
+            self._settle_recipe()
+            self.sweep_changed.emit()
+
+    def _hold(self, path: Path) -> None:
+        if not self._claim or self._claim.path != path.resolve():
+            earlier, self._claim = self._claim, Claim(path)
+            if earlier:
+                earlier.release()
+        library.remember(path)
+        library.set_preference("open", str(path.absolute()))
 
     def _settle_recipe(self) -> None:
         if self.is_open and "recipe" not in self.runner.jobs:
@@ -334,10 +372,14 @@ class Session(QObject):
         sweep: Sweep | None,
         inputs: Inputs | None = None,
     ) -> None:
+        try:
+            self._hold(study.project.path)
+        except InputError as error:
+            self.runner.failed.emit(error)
+            return
         self.run_leaving.emit()
         # A training ends in its own project's file.
         self.runner.cancel("train", "edit", "recipe", "add", "save", "evaluate", "sweep", "stability", "kept stability")
-        library.remember(study.project.path)
         self.inputs, self._view = inputs, study.view(run)
         self._update_study(study)
         self._settle_recipe()
@@ -346,6 +388,7 @@ class Session(QObject):
         self._show_evaluation(evaluation)
         self.show_sweep(sweep)
         self.opened.emit()
+        self.runner.start("plan", study.project.interrupted, lambda plan: self.interrupted.emit(plan) if plan else None)
 
     def _update_study(self, study: Study) -> None:
         earlier, self._study = self._study, study

@@ -1,7 +1,7 @@
 """The one window: its frame, and moving between pages."""
 
-import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -20,8 +20,10 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from topicstudio.corpus.documents import ReadingOptions
 from topicstudio.corpus.reading import NothingUsable
+from topicstudio.gui import library
 from topicstudio.gui.dialogs import FileChooser
 from topicstudio.gui.editor import Editor
+from topicstudio.gui.errors import ErrorDialog
 from topicstudio.gui.exporting import ExportDialog, FigureMenu
 from topicstudio.gui.fixes import Fixes
 from topicstudio.gui.header import Header
@@ -51,6 +53,8 @@ from topicstudio.gui.widgets.prompts import EncodingPrompt
 from topicstudio.gui.widgets.table import Table
 from topicstudio.messages import InputError, _
 from topicstudio.models.fit import Settings
+from topicstudio.project.checkpoint import Plan
+from topicstudio.project.claim import Claim
 from topicstudio.project.database import SUFFIX
 from topicstudio.workflows.export import Exported
 from topicstudio.workflows.load import Inputs
@@ -77,6 +81,7 @@ class Window(QMainWindow):
             ExportDialog(self, session, self.chooser, self.trends),
             FigureMenu(session, self.chooser),
         )
+        self.errors = ErrorDialog(self)
         self.menus = Menus(self)
         self.setMenuBar(self.menus)
         self._build_frame()
@@ -103,11 +108,30 @@ class Window(QMainWindow):
             self.banner.say(str(error), "problem")
         elif isinstance(error, MemoryError):
             self.banner.say(_("Out of memory. Use fewer topics or fewer documents."), "problem")
-        else:
-            logging.getLogger(__name__).error("Unexpected error", exc_info=error)
-            self.banner.say(
-                _("Something went wrong, but your saved work is safe: {error}", error=repr(error)), "problem"
-            )
+        elif not self.errors.report(error):
+            self.banner.say(_("The same error came up again: {error}", error=repr(error)), "problem")
+
+    def offer_unclosed(self) -> None:
+        """The project that was open when the app was killed; not one that another window has."""
+        path = Path(library.preference("open"))
+        if path in library.recent_projects():
+            with suppress(InputError), Claim(path):
+                text = _(
+                    "Topic Studio was not closed properly. “{name}” is saved up to its last finished step.",
+                    name=path.stem,
+                )
+                self.banner.say(text, "news", (_("Open"), partial(self.session.open, [path])))
+
+    def _offer_resume(self, plan: Plan) -> None:
+        def resume() -> None:
+            self.banner.hide()
+            self.show_page(self.train)
+            if self.train.train.isEnabled():
+                self.session.resume_training(plan)
+
+        self.banner.say(
+            _("A training was cut off. It can go on from its last checkpoint."), "news", (_("Resume"), resume)
+        )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if paths := _dragged_paths(event):
@@ -132,7 +156,7 @@ class Window(QMainWindow):
         return self.drop_zones.point_at(event.position())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.session.runner.shut_down()
+        self.session.close()
 
     def _build_frame(self) -> None:
         railed: dict[QWidget, tuple[str, str]] = {
@@ -171,6 +195,7 @@ class Window(QMainWindow):
         self.editor.applied.connect(self.status.say)
         self.editor.changed.connect(self._refresh_actions)
         session.opened.connect(self._show_opened)
+        session.interrupted.connect(self._offer_resume)
         session.exported.connect(self._announce_export)
         session.inferred_changed.connect(self._show_inferred)
         session.noted.connect(lambda text: self.banner.say(text, "news"))

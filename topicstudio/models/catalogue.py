@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from topicstudio.memory import check_memory
 from topicstudio.messages import N_, InputError, _
 from topicstudio.models.fit import Fit, Settings, Training
 from topicstudio.steps import finish
@@ -30,6 +31,7 @@ class Model:
     objective: str
     takes_priors: bool = True
     needs_labels: bool = False  # and then the number of topics is for each class
+    bytes_each: tuple[int, int] = (44, 24)  # token, and cell of (passages + words) x topics
 
 
 MODELS = {
@@ -42,6 +44,7 @@ MODELS = {
             "fitted by collapsed Gibbs sampling (Griffiths and Steyvers 2004)"
         ),
         LIKELIHOOD,
+        bytes_each=(36, 16),
     ),
     "lda-vb": Model(
         "variational",
@@ -88,8 +91,19 @@ def _module(key: str) -> ModuleType:
     return import_module(f"topicstudio.models.{model_named(key).module}")
 
 
+def memory_need(passages: Passages, settings: Settings) -> int:
+    """In bytes, at the peak of a training and its result."""
+    topics = settings.topics * (1 if passages.labels is None else passages.labels.shape[1])
+    tokens = len(passages.words) if passages.weights is None or settings.model != "lda" else int(passages.weights.sum())
+    per_token, per_cell = model_named(settings.model).bytes_each
+    return per_token * tokens + per_cell * (len(passages) + passages.n_words) * (topics + 8)
+
+
 def train(passages: Passages, settings: Settings, threads: int | None = None, earlier: Fit | None = None) -> Training:
     settings.check_size(passages)
+    check_memory(
+        memory_need(passages, settings), _("Choose fewer topics, drop more rare words, or close other programs.")
+    )
     with Team(threads) as team:
         return (yield from _module(settings.model).train(passages, settings, team, earlier))
 

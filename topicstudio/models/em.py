@@ -24,6 +24,8 @@ class Method(Protocol):
     def step(self, iteration: int) -> float:
         """One pass over the data. Returns the objective per token, as its E-step found it."""
 
+    def state(self) -> dict[str, Any]: ...
+
     def fit(self, trace: Trace, ending: str, state: dict[str, Any]) -> Fit: ...
 
 
@@ -34,17 +36,21 @@ def iterate(method: Method, settings: Settings, earlier: Fit | None) -> Training
     if earlier and earlier.ending != "stopped":
         end = earlier.iterations + EXTRA
     rows = np.arange(len(method.word_topic), dtype=np.uint32)
+
+    def state() -> dict[str, Any]:
+        return method.state() | {"end": end}
+
     while True:
         iteration = len(trace.iterations) + 1
         trace = trace.extended(iteration, method.step(iteration))
         expected = end or _expected_end(trace)
-        stop = yield Snapshot(iteration, expected, trace, top_words(method.word_topic, rows, method.topics, LIVE_WORDS))
+        stop = yield Snapshot(
+            iteration, expected, trace, top_words(method.word_topic, rows, method.topics, LIVE_WORDS), state
+        )
         if iteration == expected:
-            return method.fit(
-                trace, "completed" if end else "limit" if iteration == LONGEST else "converged", {"end": end}
-            )
+            return method.fit(trace, "completed" if end else "limit" if iteration == LONGEST else "converged", state())
         if stop:
-            return method.fit(trace, "stopped", {"end": end})
+            return method.fit(trace, "stopped", state())
 
 
 def _expected_end(trace: Trace) -> int:

@@ -1,6 +1,6 @@
 """What every model takes, yields and returns."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -93,6 +93,7 @@ class Snapshot:
     expected_iterations: int
     trace: Trace
     top_words: np.ndarray  # (topics, a few) word ids
+    state: Callable[[], dict[str, Any]]  # as in a `Fit`, to be called and used before the training goes on
 
 
 @dataclass(frozen=True)

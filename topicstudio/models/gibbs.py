@@ -31,7 +31,7 @@ def train(passages: Passages, settings: Settings, team: Team, earlier: Fit | Non
     run = _Run(_single_tokens(passages), settings, team, earlier)
     while run.iteration < run.schedule.end:
         run.advance()
-        if (yield Snapshot(run.iteration, run.schedule.expected_end(run.trace), run.trace, run.top_words)):
+        if (yield Snapshot(run.iteration, run.schedule.expected_end(run.trace), run.trace, run.top_words, run.state)):
             break
     return run.fit()
 
@@ -102,11 +102,13 @@ class _Run:
             sums += counts
         self.samples += 1
 
-    def fit(self) -> Fit:
-        finished = self.iteration == self.schedule.end
+    def state(self) -> dict[str, Any]:
         state = _state(self.chain.assignments(), self.alpha, self.beta, self.schedule)
-        if self.samples and not finished:
+        if self.samples and self.iteration < self.schedule.end:
             state |= {"samples": self.samples, "passage_sums": self.sums[0], "word_sums": self.sums[1]}
+        return state
+
+    def fit(self) -> Fit:
         passage_topic, word_topic = self.sums or self._counts()
         samples, totals = max(self.samples, 1), word_topic.sum(axis=0, dtype=np.float64)
         return Fit(
@@ -117,8 +119,8 @@ class _Run:
             beta=self.beta,
             trace=self.trace,
             iterations=self.iteration,
-            ending=self.schedule.ending if finished else "stopped",
-            state=state,
+            ending=self.schedule.ending if self.iteration == self.schedule.end else "stopped",
+            state=self.state(),
         )
 
 

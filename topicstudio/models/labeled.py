@@ -73,6 +73,9 @@ class _Labeled(Variational):
             earlier = replace(earlier, passage_topic=shares, alpha=alpha, beta=DEFAULT_BETA)
         super().__init__(Counts(counts, team), fixed, earlier, label_sets[:, self._classes], kinds)
 
+    def state(self) -> dict[str, Any]:
+        return super().state() | {"labels": self._labels}
+
     def fit(self, trace: Trace, ending: str, state: dict[str, Any]) -> Fit:
         shares = np.empty((len(self._labelled), self.topics), np.float32)
         fit = Fit(
@@ -84,7 +87,7 @@ class _Labeled(Variational):
             trace=trace,
             iterations=len(trace.iterations),
             ending=ending,
-            state=state | self.state() | {"labels": self._labels},
+            state=state,
             topic_classes=self._classes,
             word_weights=self._weights,
         )

@@ -58,18 +58,20 @@ class Plsa:
         self._totals = word_topic.sum(axis=0, dtype=np.float64)
         self.by_word.each_block(lambda block: _divide(word_topic[block], self._totals.astype(np.float32)))
 
+    def state(self) -> dict[str, Any]:
+        return {"passage_topic": self.passage_topic[:, : self.topics], "word_topic": self.word_topic[:, : self.topics]}
+
     def fit(self, trace: Trace, ending: str, state: dict[str, Any]) -> Fit:
-        passage_topic, word_topic = self.passage_topic[:, : self.topics], self.word_topic[:, : self.topics]
         return Fit(
-            topic_word=np.ascontiguousarray(word_topic.T),
-            passage_topic=passage_topic,
+            topic_word=np.ascontiguousarray(state["word_topic"].T),
+            passage_topic=state["passage_topic"],
             shares=self._totals / self._totals.sum(),
             alpha=np.zeros(self.topics),
             beta=0.0,
             trace=trace,
             iterations=len(trace.iterations),
             ending=ending,
-            state=state | {"passage_topic": passage_topic, "word_topic": word_topic},
+            state=state,
         )
 
 

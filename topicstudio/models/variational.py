@@ -138,5 +138,5 @@ class Variational:
             trace=trace,
             iterations=len(trace.iterations),
             ending=ending,
-            state=state | self.state(),
+            state=state,
         )

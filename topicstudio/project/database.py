@@ -1,5 +1,6 @@
 """The file's format, and transactions on it."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -51,7 +52,7 @@ def create(path: Path) -> None:
 def transaction(path: Path, writing: bool = False) -> Iterator[sqlite3.Connection]:
     """All or nothing. No connection outlives it, so any thread may call, and an idle project is one closed file."""
     if not path.is_file():
-        raise InputError(_("There is no project at {path}.", path=path))
+        raise InputError(_("There is no project at {path}. If it was moved, open it from its new place.", path=path))
     address = f"{path.absolute().as_uri()}?mode=rw"  # falls back to reading where it may not write
     with _explained(path, writing), closing(sqlite3.connect(address, uri=True, timeout=60)) as connection, connection:
         connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
@@ -59,9 +60,22 @@ def transaction(path: Path, writing: bool = False) -> Iterator[sqlite3.Connectio
             raise _not_a_project(path)
         if connection.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
             raise InputError(_("{name} was saved by a newer Topic Studio. Update to open it.", name=path.name))
+        if path.stat().st_size % connection.execute("PRAGMA page_size").fetchone()[0] and not _journal(path).exists():
+            raise Damaged  # SQLite would read the missing end of a page as zeros
         if writing:
             connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         yield connection
+
+
+def _journal(path: Path) -> Path:
+    return path.with_name(f"{path.name}-journal")
+
+
+def clear_journal(path: Path) -> None:
+    """After a kill, reading undoes a half-written save, but only writing removes a journal that had hardly begun."""
+    if _journal(path).exists():
+        with transaction(path, writing=True):
+            pass
 
 
 def _not_a_project(path: Path) -> InputError:
@@ -72,15 +86,17 @@ def _not_a_project(path: Path) -> InputError:
 def _explained(path: Path, writing: bool) -> Iterator[None]:
     try:
         yield
-    except sqlite3.DatabaseError as error:
-        code = getattr(error, "sqlite_errorcode", None)
+    except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT * isinstance(error, json.JSONDecodeError))
         if code == sqlite3.SQLITE_NOTADB:
             raise _not_a_project(path) from error
         if code == sqlite3.SQLITE_CORRUPT:
             raise InputError(_("{name} is damaged. Restore it from a copy.", name=path.name)) from error
         if not isinstance(error, sqlite3.OperationalError):
             raise
-        if writing:
+        if writing and code & 0xFF in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+            message = _("{name} or its folder is read-only. Save a copy elsewhere, and work on that.", name=path.name)
+        elif writing:
             message = _(
                 "Cannot save to {name}: {cause}. Free some space or save it elsewhere.", name=path.name, cause=error
             )

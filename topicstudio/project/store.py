@@ -17,7 +17,9 @@ from topicstudio.corpus.documents import Collection, Columns, Document, Lot, Rea
 from topicstudio.corpus.ledger import Reason
 from topicstudio.files import replacing
 from topicstudio.messages import InputError, _
+from topicstudio.models.fit import Fit, Snapshot
 from topicstudio.project import database
+from topicstudio.project.checkpoint import Plan, checkpoint_fields, stopped_fit
 from topicstudio.project.records import fields_of, from_json, read_latest, replace_record, to_json
 from topicstudio.project.run import Run, RunEntry, Topic
 from topicstudio.project.run_records import (
@@ -179,9 +181,29 @@ class Project:
     def set_undone(self, run: int, undone: bool) -> None:
         self._replace(f"undone {run}", {"undone": True} if undone else {})
 
+    def check_writable(self) -> None:
+        """Fail before the work, not after it."""
+        with database.transaction(self.path, writing=True) as connection:
+            connection.rollback()
+
+    def interrupted(self) -> Plan | None:
+        """The training that has a checkpoint, if any."""
+        found = self._latest("plan")
+        return Plan.from_json(found) if found else None
+
+    def checkpoint(self, plan: Plan) -> Fit | None:
+        return stopped_fit(self._latest("checkpoint")) if plan == self.interrupted() else None
+
+    def set_checkpoint(self, plan: Plan, snapshot: Snapshot) -> None:
+        with database.transaction(self.path, writing=True) as connection:
+            replace_record(connection, "plan", asdict(plan))
+            replace_record(connection, "checkpoint", checkpoint_fields(snapshot))
+
     def add_run(self, run: Run) -> Run:
         """Returns the run under the number that it was given."""
         with database.transaction(self.path, writing=True) as connection:
+            for kind in () if run.edit else ("plan", "checkpoint"):
+                replace_record(connection, kind, {})
             return replace(run, number=write_run(connection, run))
 
     def run(self, number: int) -> Run:

@@ -26,6 +26,7 @@ NAME_WORDS = 30  # an automatic name is outdated when most of it has left the to
 def edit_run(study: Study, parent: Run, edit: Edit, threads: int | None = None) -> Steps[tuple[Study, Run]]:
     """The project's recipe follows the edit, unless it has gone its own way since the parent was trained."""
     yield Stage(_("Starting"))
+    study.project.check_writable()
     from topicstudio.models import warm  # imports numba
 
     changed, corpus, order = study, parent.corpus, parent.order

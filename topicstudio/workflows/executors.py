@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from copy import copy
 from typing import Any
 
+from topicstudio.memory import available_memory
 from topicstudio.messages import InputError, _
 from topicstudio.threads import available_cores
 
@@ -22,15 +23,17 @@ Results = Generator[tuple[Any, Any] | None, None, None]  # a task with its resul
 
 
 def run_all(
-    job: Job, data: Any, tasks: Sequence[Any], threads: int | None = None, scheduler: str | None = None
+    job: Job, data: Any, tasks: Sequence[Any], memory: int, threads: int | None = None, scheduler: str | None = None
 ) -> Results:
-    """In the order in which they end. Closing the generator gives up the rest."""
+    """In the order in which they end. Each needs so much `memory`. Closing the generator gives up the rest."""
     if not tasks:
         return
+    at_once = max(min(len(tasks), available_memory() // memory), 1)
     with (
-        _cluster(scheduler, job, data)
-        if scheduler
-        else _cores(threads or available_cores(), len(tasks), job, data) as (submit, check)
+        _cluster(scheduler, job, data) if scheduler else _cores(threads or available_cores(), at_once, job, data) as (
+            submit,
+            check,
+        )
     ):
         pending = [(task, submit(task)) for task in tasks]
         while pending:
@@ -45,9 +48,9 @@ def run_all(
 
 
 @contextmanager
-def _cores(cores: int, tasks: int, job: Job, data: Any) -> Iterator[tuple[Callable, Callable]]:
+def _cores(cores: int, at_once: int, job: Job, data: Any) -> Iterator[tuple[Callable, Callable]]:
     """Whole runs side by side, since they need not wait for each other as the threads of one run do."""
-    abandoned, workers = threading.Event(), min(cores, tasks)
+    abandoned, workers = threading.Event(), min(cores, at_once)
 
     def watch(_progress: object) -> None:
         if abandoned.is_set():

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -19,7 +18,7 @@ from topicstudio.project.run import Run
 from topicstudio.project.store import Project
 from topicstudio.project.study import Study
 from topicstudio.report.subject import Options
-from topicstudio.steps import Result, Steps
+from topicstudio.steps import Result, Steps, watched
 from topicstudio.text.recipe import Recipe
 from topicstudio.workflows.analyse import recluster
 from topicstudio.workflows.edit import edit_run
@@ -179,14 +178,5 @@ def _finish(script: Script, study: Study, run: Run, threads: int | None) -> Step
 
 
 def _until(iteration: int | None, steps: Steps[Result]) -> Steps[Result]:
-    """A training that stops where the user once stopped it, and nowhere else."""
-    stop = None
-    with closing(steps):
-        while True:
-            try:
-                progress = steps.send(stop)
-            except StopIteration as end:
-                return end.value
-            stop = isinstance(progress, Snapshot) and progress.iteration == iteration
-            if (yield progress):
-                raise KeyboardInterrupt
+    """A training that stops where the user once stopped it."""
+    return watched(steps, lambda progress: isinstance(progress, Snapshot) and progress.iteration == iteration)

@@ -9,7 +9,7 @@ from topicstudio.analysis.similarity import Signatures
 from topicstudio.analysis.stability import RUNS, Stability, assess
 from topicstudio.analysis.sweep import MOST_SEEDS, Sweep
 from topicstudio.messages import InputError, _
-from topicstudio.models.catalogue import model_named, train
+from topicstudio.models.catalogue import memory_need, model_named, train
 from topicstudio.models.fit import Settings
 from topicstudio.project.run import Run
 from topicstudio.project.study import Study
@@ -45,11 +45,14 @@ def run_sweep(
     from topicstudio.analysis import trials  # imports numba
 
     split, word_ids = trials.split_corpus(study.corpus)
-    replace(settings, topics=values[-1]).check_size(split.training)
+    largest = replace(settings, topics=values[-1])
+    largest.check_size(split.training)
     sweep = study.project.begin_sweep(
         Sweep(replace(settings, topics=1), values, seeds, study.basis(), split.baseline(), study.corpus.recipe)
     )
-    with closing(run_all(trials.fit_held_out, split, sweep.missing(), threads, scheduler)) as results:
+    with closing(
+        run_all(trials.fit_held_out, split, sweep.missing(), memory_need(split.training, largest), threads, scheduler)
+    ) as results:
         for ended in results:
             if ended:
                 trial = trials.score(ended[1], ended[0], study.corpus, word_ids)
@@ -75,7 +78,13 @@ def check_stability(study: Study, run: Run, threads: int | None = None) -> Steps
     seeds, found = list(range(run.settings.seed + 1, run.settings.seed + 1 + RUNS)), {}
     passages = replace(run.corpus.passages, labels=run.fit.state.get("labels"))
     with closing(
-        run_all(_signatures, passages, [replace(run.settings, seed=seed) for seed in seeds], threads)
+        run_all(
+            _signatures,
+            passages,
+            [replace(run.settings, seed=seed) for seed in seeds],
+            memory_need(passages, run.settings),
+            threads,
+        )
     ) as results:
         for ended in results:
             if ended:

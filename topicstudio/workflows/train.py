@@ -1,5 +1,6 @@
 """Train a model and keep the run."""
 
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,15 +10,19 @@ from topicstudio.corpus.documents import Document
 from topicstudio.files import check_writable
 from topicstudio.messages import InputError, _
 from topicstudio.models.catalogue import compile_kernels, model_named, train
-from topicstudio.models.fit import Settings
+from topicstudio.models.fit import Fit, Settings, Snapshot
+from topicstudio.project.checkpoint import Plan
 from topicstudio.project.run import Run, Topic
 from topicstudio.project.store import Project, fingerprint
 from topicstudio.project.study import Study, modelled_labels
-from topicstudio.steps import Stage, Steps, finish
+from topicstudio.steps import Stage, Steps, finish, watched
 from topicstudio.text.corpus import Corpus, Passages, build_corpus
 from topicstudio.text.recipe import Recipe
 from topicstudio.text.tokens import tokenise
 from topicstudio.workflows.load import Inputs, create_study, prepare
+
+CHECKPOINT_SECONDS = 10
+CHECKPOINT_SHARE = 0.03  # of the training's time, at most
 
 
 def warm_up(settings: Settings) -> None:
@@ -34,10 +39,24 @@ def _material(documents: list[Document], corpus: Corpus, settings: Settings) -> 
     return labels.attached(corpus), labels.classes
 
 
+def _train(study: Study, passages: Passages, plan: Plan, threads: int | None, earlier: Fit | None = None) -> Steps[Fit]:
+    """Leaves checkpoints, and goes on from one that the same training has left."""
+    project, due = study.project, time.monotonic() + CHECKPOINT_SECONDS
+    project.check_writable()
+
+    def save_when_due(snapshot: Snapshot) -> None:
+        nonlocal due
+        if (now := time.monotonic()) >= due and snapshot.iteration < snapshot.expected_iterations:
+            project.set_checkpoint(plan, snapshot)
+            due = now + max(CHECKPOINT_SECONDS, (time.monotonic() - now) / CHECKPOINT_SHARE)
+
+    return watched(train(passages, plan.settings, threads, project.checkpoint(plan) or earlier), save_when_due)
+
+
 def train_run(study: Study, settings: Settings, threads: int | None = None) -> Steps[Run]:
     corpus = study.corpus
     passages, classes = _material(study.documents, corpus, settings)
-    fit = yield from train(passages, settings, threads)
+    fit = yield from _train(study, passages, Plan(settings, corpus.recipe, study.basis(), None), threads)
     yield Stage(_("Saving the run"))
     order = fit.by_falling_share()
     fit = fit.reordered(order)
@@ -51,7 +70,8 @@ def train_run(study: Study, settings: Settings, threads: int | None = None) -> S
 def continue_run(study: Study, parent: Run, threads: int | None = None) -> Steps[Run]:
     """A new run, whose topics keep their numbers, and any names that the user gave them."""
     corpus = parent.corpus
-    fit = (yield from train(corpus.passages, parent.settings, threads, parent.fit)).reordered(parent.order)
+    plan = Plan(parent.settings, corpus.recipe, "", parent.number)
+    fit = (yield from _train(study, corpus.passages, plan, threads, parent.fit)).reordered(parent.order)
     yield Stage(_("Saving the run"))
     topics = tuple(
         replace(topic, name=default_name(corpus, fit, index))

@@ -1,0 +1,16 @@
+"""What the packaged app starts with."""
+
+import os
+import sys
+
+from platformdirs import user_cache_path
+
+from topicstudio import __version__
+from topicstudio.cli import main
+
+# The app's own folder may be read-only, and numba refuses to work with nowhere to keep compiled code.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("Topic Studio", appauthor=False) / __version__ / "numba"))
+os.environ["MPLCONFIGDIR"] = str(user_cache_path("Topic Studio", appauthor=False) / __version__ / "matplotlib")
+if sys.platform == "linux":  # or a viewer that opens a report would load this app's libraries
+    os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
+sys.exit(main())

@@ -1,0 +1,43 @@
+"""Do the main jobs with a built app's command line, on any system: python packaging/smoke.py PROGRAM"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+REPORTS = ("报告.html", "报告.docx", "报告.pdf", "报告.xlsx", "settings.json")
+
+
+def use_command_line(run: Callable[..., object], folder: Path) -> None:
+    """`run` calls the program in `folder`, and raises if that fails."""
+    run("train", "--chinese-sample", "-o", "中文.topics", "--model", "labeled", "-k", "1", "--lemmas")
+    run("sweep", "--sample", "-o", "sample.topics", "-k", "3,5", "--seeds", "2", "--iterations", "10")
+    for name in REPORTS:
+        run("export", "中文.topics", "-o", name, "--language", "zh")
+    run("replay", "settings.json", "-o", "again.topics")
+    run("export", "again.topics", "-o", "tables")
+    # Reading its own reports brings in each reader.
+    run("infer", "中文.topics", *REPORTS[:4], "tables/documents.csv", "-o", "new.csv")
+    assert all((folder / name).stat().st_size > 500 for name in (*REPORTS, "new.csv"))
+
+
+def open_window(program: Path, folder: Path) -> None:
+    home = folder / "home"
+    settings = os.environ | {"QT_QPA_PLATFORM": "offscreen", "TOPICSTUDIO_HOME": str(home)}
+    with subprocess.Popen([program, "--sample"], env=settings) as window:
+        deadline = time.monotonic() + 120
+        while not any(home.glob("*.topics")) and window.poll() is None and time.monotonic() < deadline:
+            time.sleep(0.2)
+        window.kill()
+    assert any(home.glob("*.topics"))
+    assert not (home / "errors.log").exists()
+
+
+if __name__ == "__main__":
+    built = Path(sys.argv[1]).resolve()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        use_command_line(lambda *words: subprocess.run([built, *words], cwd=scratch, check=True), Path(scratch))
+        open_window(built, Path(scratch))

@@ -1,0 +1,30 @@
+"""Refuse a job that cannot fit, before the system kills it."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from topicstudio.messages import InputError, _
+
+CONTAINER = Path("/sys/fs/cgroup")
+
+
+def available_memory() -> int:
+    """In bytes, swap included, and within any limit that Linux has set on this process."""
+    import psutil
+
+    limits, process = [psutil.virtual_memory().available + psutil.swap_memory().free], psutil.Process()
+    if hasattr(psutil, "RLIMIT_AS") and (most := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
+        limits.append(most - process.memory_info().vms)
+    with suppress(OSError, ValueError):  # no such file, or "max"
+        limits.append(int((CONTAINER / "memory.max").read_text()) - process.memory_info().rss)
+    return max(min(limits), 0)
+
+
+def check_memory(needed: int, advice: str) -> None:
+    if needed > (free := available_memory()):
+        sizes = _(
+            "This needs about {needed:.1f} GB of memory, and {free:.1f} GB are free.",
+            needed=needed / 1e9,
+            free=free / 1e9,
+        )
+        raise InputError(f"{sizes} {advice}")
