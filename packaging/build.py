@@ -21,7 +21,7 @@ NAME = f"topicstudio-{__version__}-{platform.system().lower()}-{platform.machine
 
 
 def run(*command: str | Path) -> None:
-    subprocess.run(command, check=True, env=os.environ | {"XZ_OPT": "-3 -T0"})
+    subprocess.run(command, check=True, env=os.environ | {"XZ_OPT": "--x86 --lzma2=preset=5 -T0"})
 
 
 def freeze() -> None:
@@ -63,7 +63,7 @@ def for_linux() -> None:
             kilobytes=sum(file.lstat().st_size for file in root.rglob("*")) // 1024,
         )
     )
-    run("dpkg-deb", "--root-owner-group", "-Zxz", "-z3", "--build", root, DIST / f"{NAME}.deb")
+    run("dpkg-deb", "--root-owner-group", "-Zxz", "-z5", "--build", root, DIST / f"{NAME}.deb")
 
 
 def for_windows() -> None:

@@ -21,7 +21,7 @@ NOBODY = 65534
 
 
 def wait(condition: Callable[[], object]) -> None:
-    deadline = time.monotonic() + 90
+    deadline = time.monotonic() + 30
     while not condition():
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.03)
@@ -84,7 +84,7 @@ def train_the_sample(app: Installed, name: str, launch: str) -> None:
     with app.window("--sample") as note:
         focus("Topic Studio")
         note(f"{launch} launch: the window")
-        focus(f"{name} . Topic Studio")
+        focus(f"{name}.*Topic Studio")
         xdotool("key", "space")  # Train has the focus
         wait(lambda: runs_in(app.library / f"{name}.topics"))
         note(f"{launch} launch: the sample's topics, finished")
@@ -92,7 +92,7 @@ def train_the_sample(app: Installed, name: str, launch: str) -> None:
 
 def export_a_project(app: Installed, project: Path) -> None:
     with app.window(project):
-        focus(f"{project.stem} . Topic Studio")
+        focus(f"{project.stem}.*Topic Studio")
         xdotool("key", "ctrl+e")
         focus("^Export")
         xdotool("key", "Return", "sleep", "1.5")
@@ -109,7 +109,7 @@ def main(archive: Path, scratch: Path) -> None:
     export_a_project(app, app.library / "State of the Union.topics")
     use_command_line(app.run, app.home)
     with app.window(app.home / "tables" / "vocabulary.csv"):  # as when a file is dropped on the icon
-        focus("vocabulary . Topic Studio")
+        focus("vocabulary.*Topic Studio")
     print("The build works.")
 
 

@@ -37,8 +37,11 @@ analysis = Analysis(
     module_collection_mode={"topicstudio": "pyz+py", "docx": "pyz+py"},
 )
 # Qt's plug-ins that would bring GTK, OpenGL drivers or a virtual keyboard with them.
-unused = ("libqgtk3", "egldeviceintegrations", "libqeglfs", "libqvnc", "virtualkeyboard", "libqpdf", "Qt6Quick", "Qt6Qml")
+unused = ("libqgtk3", "egldeviceintegrations", "libqeglfs", "libqvnc", "virtualkeyboard", "libqpdf", "tbbpool", "Qt6Quick", "Qt6Qml")
 analysis.binaries = [entry for entry in analysis.binaries if not any(name in entry[0] for name in unused)]
+# The names of things in other languages than the app's.
+locales = {"root", "en", "en_US", "zh", "zh_Hans", "zh_Hans_CN"}
+analysis.datas = [entry for entry in analysis.datas if "locale-data" not in entry[0] or Path(entry[0]).stem in locales]
 
 archive, icon = PYZ(analysis.pure), str(work / "icon.png") if sys.platform != "linux" else None
 # Windows and macOS tell a program with a window from one for a terminal.

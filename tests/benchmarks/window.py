@@ -15,8 +15,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.peers import timed
-from topicstudio.gui.application import set_up
-from topicstudio.gui.window import Window
+from topicstudio.gui.application import Desk, set_up
 from topicstudio.steps import finish
 from topicstudio.workflows.train import train_run
 
@@ -50,8 +49,7 @@ def watch(window, title, action):
 def main(paths, topics):
     application = QApplication([])
     set_up(application)
-    window = Window()
-    window.show()
+    window = Desk().window
     application.processEvents()
     session = window.session
     watch(window, "load", lambda: session.open(paths))

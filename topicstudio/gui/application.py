@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from topicstudio.gui import library
 from topicstudio.gui.theme import follow_scheme
 from topicstudio.gui.window import Window
 from topicstudio.messages import LANGUAGES, RESOURCES, InputError, language
+from topicstudio.models.fit import Settings
 from topicstudio.report.fonts import chinese_font
 from topicstudio.threads import tune_interpreter
 from topicstudio.workflows.load import Inputs
@@ -72,7 +74,12 @@ class Desk:
         if language.get() == "zh":
             self._dialogs.load("qtbase_zh_CN", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
             QApplication.installTranslator(self._dialogs)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.setStyleSheet("")  # under one, a widget is styled anew each time that a layout takes it
         window = Window()
+        follow_scheme()
+        QTimer.singleShot(0, window, partial(_prepare, window))
         window.language_chosen.connect(self._replace_window)
         return window
 
@@ -98,7 +105,6 @@ def set_up(application: QApplication) -> None:
     font = application.font()
     font.setPointSizeF(max(font.pointSizeF(), 10))
     application.setFont(font)
-    follow_scheme()
     application.styleHints().colorSchemeChanged.connect(lambda _scheme: follow_scheme())
     _share_the_interpreter(application)
 
@@ -111,5 +117,11 @@ def _share_the_interpreter(application: QApplication) -> None:
     collector = QTimer(application, interval=100)
     collector.timeout.connect(lambda: gc.collect(1))
     collector.start()
-    # Loading the Chinese dictionary holds the GIL for nearly 0.1 s, so it is done before there is a window to stall.
-    import_module("rjieba")
+
+
+def _prepare(window: Window) -> None:
+    """Once the window is up: what the first training will need."""
+    window.repaint()
+    import_module("rjieba")  # which holds the GIL for 0.1 s, wherever it is done
+    window.session.warm_up(Settings())
+    window.session.runner.start("plots", partial(import_module, "topicstudio.gui.widgets.chart_plot"))

@@ -52,7 +52,6 @@ from topicstudio.gui.widgets.drop_zones import DropZones
 from topicstudio.gui.widgets.prompts import EncodingPrompt
 from topicstudio.gui.widgets.table import Table
 from topicstudio.messages import InputError, _
-from topicstudio.models.fit import Settings
 from topicstudio.project.checkpoint import Plan
 from topicstudio.project.claim import Claim
 from topicstudio.project.database import SUFFIX
@@ -91,7 +90,6 @@ class Window(QMainWindow):
             child.setAcceptDrops(False)  # text boxes would take a dropped file's name, and the window never see it
         self.resize(self.screen().availableSize().boundedTo(QSize(1360, 820)))
         self.history.start_at(self.start)
-        session.warm_up(Settings())
 
     def show_page(self, page: QWidget) -> None:
         if page is not self.history.page:
@@ -228,8 +226,8 @@ class Window(QMainWindow):
         self.header.setVisible(page is not self.start)
         if page is not self.start:
             self.rail.buttons.button(self.pages.indexOf(self.words if page is self.word else page)).setChecked(True)
-        if page is self.topics:
-            self.topics.list.setFocus()
+        if page is self.topics or page is self.train:
+            (self.topics.list if page is self.topics else self.train.train).setFocus()
         for control in (self.header.back, self.menus.back):
             control.setEnabled(bool(self.history.behind))
         for control in (self.header.forward, self.menus.forward):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 ACCENT, NEUTRAL = "#3575dc", "#939dad"  # both read on light and on dark
+FULL, COMPACT, BARE = range(3)  # a chart with everything, with only its ticks, or with only its marks
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,10 @@ class Heat:
     y_names: Sequence[str]
     values: np.ndarray  # (rows, columns): shares, or NaN
     counts: np.ndarray | None = None  # of the documents in each column
+
+    @property
+    def top(self) -> float:
+        return float(np.nan_to_num(self.values).max(initial=0)) or 1.0
 
 
 @dataclass(frozen=True)
@@ -84,6 +89,15 @@ class Cloud:
 
 
 Chart = Lines | Heat | Bars | Bubbles | Dots | Cloud
+
+
+@dataclass(frozen=True)
+class Pick:
+    """What lies at a point of a chart."""
+
+    row: int  # a series, a row, a bar, a circle or a word
+    column: int  # a point in it
+    text: str
 
 
 def legend(chart: Chart) -> list[Series]:

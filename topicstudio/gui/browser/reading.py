@@ -15,13 +15,13 @@ from topicstudio.gui.links import Links
 from topicstudio.gui.theme import colours
 from topicstudio.gui.widgets.basics import Line, column, label, panel, tabs
 from topicstudio.gui.widgets.cells import draw_bar
-from topicstudio.gui.widgets.chart import BARE, ChartView
+from topicstudio.gui.widgets.chart import ChartView
 from topicstudio.gui.widgets.mix import Mix
 from topicstudio.gui.widgets.reader import Ink, Reader
 from topicstudio.gui.widgets.table import Column, Table
 from topicstudio.messages import _
 from topicstudio.project.view import View
-from topicstudio.report.charts import Lines
+from topicstudio.report.charts import BARE, Lines
 from topicstudio.report.figures import flow
 from topicstudio.report.methods import describe_decision
 from topicstudio.text.markup import Span

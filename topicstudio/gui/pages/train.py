@@ -114,7 +114,7 @@ class TrainPage(QWidget):
     def _reset_form(self) -> None:
         run = self._session.run
         self._suggest_topics(*((run.settings.model, run.settings.topics) if run else ("lda", 0)))
-        self.train.setFocus()
+        self._follow()  # so that Train can take the focus
 
     def _show_study(self) -> None:
         study = self._session.study

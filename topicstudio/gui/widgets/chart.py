@@ -1,70 +1,19 @@
-"""Any chart, with pyqtgraph's axes and zooming around its marks."""
+"""Any chart, with its legend, tooltips and menu."""
 
 import html
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
-import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QCursor, QFont, QHelpEvent, QMouseEvent, QPainter, QTransform
-from PySide6.QtWidgets import QLabel, QMenu, QSizePolicy, QToolTip, QWidget
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QCursor, QHelpEvent, QMouseEvent
+from PySide6.QtWidgets import QLabel, QMenu, QToolTip, QWidget
 
-from topicstudio.gui.theme import colours, tint
 from topicstudio.gui.widgets.basics import column, icon_button, label, plain_tooltip, popup_menu
-from topicstudio.gui.widgets.chart_marks import HeatMarks, Marks, Pick, Scale, marks_of, paint_counts
 from topicstudio.gui.widgets.when_shown import WhenShown
 from topicstudio.messages import _
-from topicstudio.report.charts import Bars, Bubbles, Chart, Dots, Heat, Lines, legend, shortened
+from topicstudio.report.charts import FULL, Chart, Heat, Pick, legend, shortened
 
-COUNTS_PART = 0.2  # of the marks' height
 MOST_IN_LEGEND = 20
-FULL, COMPACT, BARE = range(3)  # with everything, with only the ticks, or with only the marks
-
-
-class _Axis(pg.AxisItem):
-    names: Sequence[str] = ()
-    fixed: Sequence[float] = ()
-    shares, lowest = False, -math.inf
-
-    def tickValues(self, low: float, high: float, size: float) -> list:
-        if self.fixed:
-            return [(1, list(self.fixed))]
-        if not self.names:
-            spacing, values = super().tickValues(low, high, size)[0]
-            return [(spacing, [value for value in values if value >= self.lowest])]
-        upright, metrics = self.orientation == "left", self.scene().views()[0].fontMetrics()
-        needed = 14 if upright else metrics.horizontalAdvance(max(self.names, key=len)) + 4
-        step = max(math.ceil(needed * (high - low) / max(size, 1)), 1)
-        return [(step, [-place if upright else place for place in range(step // 2, len(self.names), step)])]
-
-    def tickStrings(self, values: list, scale: float, spacing: float) -> list[str]:
-        if self.names:
-            return [self.names[abs(int(value))] for value in values]
-        return [f"{100 * value:.4g}%" if self.shares else f"{value:,.7g}" for value in values]
-
-
-class _Item(pg.GraphicsObject):
-    marks: Marks | None = None
-    counts: Any = None
-
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
-
-    def viewRangeChanged(self) -> None:
-        self.prepareGeometryChange()
-
-    def paint(self, painter: QPainter, *_details: object) -> None:
-        if self.marks:
-            scale, font = Scale(painter.transform()), QFont(painter.font())
-            font.setPixelSize(11)
-            painter.setTransform(QTransform())
-            painter.setFont(font)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self.marks.paint(painter, scale)
-            if self.counts is not None:
-                height = COUNTS_PART * (self.marks.y[1] - self.marks.y[0])
-                paint_counts(painter, scale, self.counts, self.marks.y[0] - height, height)
 
 
 class ChartView(QWidget):
@@ -102,78 +51,24 @@ class ChartView(QWidget):
 
     def pick_at(self, position: QPointF) -> Pick | None:
         """`position` is in this widget."""
-        if not self.chart or not self._view:
-            return None
-        return self._item.marks.pick(position - QPointF(self._view.pos()), self._scale()) if self._item.marks else None
+        return self._view.pick_at(position - QPointF(self._view.pos())) if self.chart and self._view else None
 
     def place_of(self, x: float, y: float) -> QPointF:
-        return self._scale().transform.map(QPointF(x, y)) + QPointF(self._view.pos())
-
-    def _scale(self) -> Scale:
-        return Scale(self._item.deviceTransform(self._view.viewportTransform()))
-
-    def _make_view(self) -> None:
-        self._axes = {side: _Axis(side, maxTickLength=0) for side in ("left", "bottom")}
-        self._view, self._item = pg.PlotWidget(background=None, enableMenu=False, axisItems=self._axes), _Item()
-        self._view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._view.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self._view.setAcceptDrops(False)
-        self._view.hideButtons()
-        self._view.addItem(self._item, ignoreBounds=True)
-        self._view.viewport().installEventFilter(self)
-        self._column.addWidget(self._view, 1)
+        return self._view.pixel_scale().transform.map(QPointF(x, y)) + QPointF(self._view.pos())
 
     def _draw(self) -> None:
-        chart = self.chart
-        self.message.setVisible(chart is None)
+        self.message.setVisible(self.chart is None)
         self._show_legend()
-        if chart and not self._view:
-            self._make_view()
-        if self._view:
-            self._view.setVisible(chart is not None)
-        if not chart:
-            return
-        self._view.setBackground(colours().card)
-        self._item.marks = marks = marks_of(chart)
-        self._item.counts = getattr(chart, "counts", None) if self._dress == FULL else None
-        has_axes, zooms = isinstance(chart, Lines | Heat | Bars), isinstance(chart, Bubbles | Dots)
-        self._view.setAspectLocked(not has_axes)
-        self._view.setMouseEnabled(zooms, zooms)
-        for side, axis in self._axes.items():
-            self._view.showAxis(side, has_axes and self._dress != BARE)
-            if isinstance(chart, Lines | Heat | Bars):
-                self._dress_axis(axis, chart, marks)
-        below = COUNTS_PART * (marks.y[1] - marks.y[0]) * (self._item.counts is not None)
-        if not self._keep_zoom:
-            self._view.setRange(xRange=marks.x, yRange=(marks.y[0] - below, marks.y[1]), padding=0)
-        self._item.update()
+        if self.chart and not self._view:
+            from topicstudio.gui.widgets.chart_plot import Plot  # imports pyqtgraph
 
-    def _dress_axis(self, axis: _Axis, chart: Lines | Heat | Bars, marks: Marks) -> None:
-        upright, soft, font = axis.orientation == "left", colours().soft, QFont(self.font())
-        font.setPixelSize(11)
-        names = getattr(chart, "y_names" if upright else "x_names", ())
-        room = self.width() // 24 if upright else max(self.width() // 10 // max(len(names), 1), 11)
-        axis.names = [shortened(name, max(room, 18 if upright else 11)) for name in names]
-        axis.fixed = () if upright else getattr(chart, "x_ticks", ())
-        axis.shares = isinstance(chart, Bars) or (upright and getattr(chart, "shares", False))
-        axis.lowest = marks.y[0] if upright else -math.inf
-        axis.setStyle(tickFont=font, tickTextOffset=6, maxTickLevel=0, hideOverlappingLabels=not upright)
-        axis.setTickDensity(1.5)
-        axis.enableAutoSIPrefix(False)
-        axis.setPen(tint(soft, 0))
-        axis.setTickPen(QColor(soft))
-        axis.setTextPen(QColor(soft))
-        axis.setGrid(40 if not names and upright != isinstance(chart, Bars) else False)
-        widest = max((self.fontMetrics().horizontalAdvance(name) for name in axis.names[:60]), default=0)
-        if upright:
-            axis.setWidth(0.88 * widest + 10 if names else 58 if self._dress == FULL else 40)
-        titled = self._dress == FULL and not (upright and names)
-        axis.setLabel(
-            html.escape(chart.y_label if upright else chart.x_label) if titled else "",
-            color=soft,
-            **{"font-size": "12px"},
-        )
+            self._view = Plot()
+            self._view.viewport().installEventFilter(self)
+            self._column.addWidget(self._view, 1)
+        if self._view:
+            self._view.setVisible(self.chart is not None)
+        if self.chart:
+            self._view.draw(self.chart, self._dress, self._keep_zoom)
 
     def _show_legend(self) -> None:
         series = legend(self.chart) if self.chart and self._dress == FULL else []
@@ -187,7 +82,7 @@ class ChartView(QWidget):
         )
         self._legend.setText("&nbsp;&nbsp; ".join(entries) if len(series) <= MOST_IN_LEGEND else "")
         if isinstance(self.chart, Heat):
-            self._legend.setText(_("Full colour is a share of {top:.0%}", top=HeatMarks(self.chart).top))
+            self._legend.setText(_("Full colour is a share of {top:.0%}", top=self.chart.top))
         self._legend.setVisible(bool(self._legend.text()))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -11,18 +11,11 @@ from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPainterPath, QPen, Q
 
 from topicstudio.gui.theme import colours, tint
 from topicstudio.messages import _, ngettext
-from topicstudio.report.charts import ACCENT, NEUTRAL, Bars, Bubbles, Chart, Cloud, Dots, Heat, Lines, stack
+from topicstudio.report.charts import ACCENT, NEUTRAL, Bars, Bubbles, Chart, Cloud, Dots, Heat, Lines, Pick, stack
 
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 Range = tuple[float, float]
-
-
-@dataclass(frozen=True)
-class Pick:
-    row: int  # a series, a row, a bar, a circle or a word
-    column: int  # a point in it
-    text: str
 
 
 @dataclass(frozen=True)
@@ -145,7 +138,7 @@ class HeatMarks(Marks):
 
     def __init__(self, chart: Heat) -> None:
         self.chart, (rows, columns) = chart, chart.values.shape
-        self.x, self.y, self.top = (-0.5, columns - 0.5), (0.5 - rows, 0.5), _span(chart.values)[1] or 1
+        self.x, self.y, self.top = (-0.5, columns - 0.5), (0.5 - rows, 0.5), chart.top
 
     def paint(self, painter: QPainter, scale: Scale) -> None:
         values, (rows, columns) = self.chart.values, self.chart.values.shape

@@ -12,12 +12,13 @@ from topicstudio.gui.pages.topics.health import Health
 from topicstudio.gui.pages.topics.word_bars import WordBars
 from topicstudio.gui.session import Session
 from topicstudio.gui.widgets.basics import STRETCH, button, column, label, row
-from topicstudio.gui.widgets.chart import COMPACT, ChartView
+from topicstudio.gui.widgets.chart import ChartView
 from topicstudio.gui.widgets.mix import Mix
 from topicstudio.gui.widgets.prose import Quotes
 from topicstudio.messages import _
 from topicstudio.project import queries
 from topicstudio.project.queries import Listing
+from topicstudio.report.charts import COMPACT
 from topicstudio.report.evidence import quotes
 from topicstudio.report.figures import group_bars, topic_bubbles, trend_lines
 from topicstudio.report.findings import field_name
