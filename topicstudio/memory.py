@@ -1,5 +1,7 @@
 """Refuse a job that cannot fit, before the system kills it."""
 
+import ctypes
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,7 +22,14 @@ def available_memory() -> int:
     return max(min(limits), 0)
 
 
+def _hand_back() -> None:
+    """glibc keeps what was freed in small pieces, such as a corpus's texts, where large arrays cannot use it."""
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+        library.malloc_trim(0)
+
+
 def check_memory(needed: int, advice: str) -> None:
+    _hand_back()
     if needed > (free := available_memory()):
         sizes = _(
             "This needs about {needed:.1f} GB of memory, and {free:.1f} GB are free.",

@@ -1,7 +1,12 @@
 """Each contender fits a dataset, and returns the seconds that took and its topic-word matrix."""
 
+import os
+import re
+import subprocess
+import tempfile
 import time
 import warnings
+from pathlib import Path
 
 import numpy as np
 
@@ -58,3 +63,27 @@ def topica(data, k, seed, sweeps):
     options = {"num_samples": 1, "sample_interval": 1, "keep_theta_draws": False, "progress": False}
     seconds = timed(lambda: model.fit(corpus, iters=sweeps, **options))
     return seconds, _by_word_id(data, model.vocabulary, model.topic_word)
+
+
+def mallet(data, k, seed, sweeps=None):
+    """The program that MALLET names. Its time includes starting Java and writing the counts, not importing."""
+    with tempfile.TemporaryDirectory() as folder:
+
+        def run(options):
+            command = [os.environ["MALLET"], *options.split()]
+            return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stderr
+
+        Path(folder, "texts").write_text("".join(f"d x {' '.join(tokens)}\n" for tokens in token_lists(data.train)))
+        run(r"import-file --input texts --output corpus --keep-sequence --token-regex \d+")
+        priors = f"--alpha 5 --beta 0.01 --optimize-interval {0 if sweeps else 10} --num-iterations {sweeps or 1000}"
+        output = "--show-topics-interval 0 --word-topic-counts-file counts"
+        command = f"train-topics --input corpus --num-topics {k} --num-threads {THREADS} --random-seed {seed} {priors}"
+        log = []
+        seconds = timed(lambda: log.append(run(f"{command} {output}")))
+        betas = re.findall(r"beta: ([\d.]+)", log[0])
+        topic_word = np.full((k, data.train.shape[1]), float(betas[-1]) if betas else 0.01)
+        for line in Path(folder, "counts").read_text().splitlines():
+            _index, word, *pairs = line.split()
+            for topic, count in (pair.split(":") for pair in pairs):
+                topic_word[int(topic), int(word)] += int(count)
+    return seconds, topic_word

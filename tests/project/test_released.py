@@ -7,7 +7,9 @@ import pytest
 
 from tests import samples
 from topicstudio.cli import main
+from topicstudio.corpus.documents import Collection
 from topicstudio.project.edits import Edit
+from topicstudio.project.store import fingerprint
 from topicstudio.steps import finish
 from topicstudio.workflows.edit import edit_run
 from topicstudio.workflows.load import open_study
@@ -20,9 +22,12 @@ SAVED = Path(__file__).parent / "saved"
 def test_a_released_project_opens_whole_and_work_goes_on(name, tmp_path):
     path = Path(shutil.copy(SAVED / f"{name}.topics", tmp_path))
     assert main(["export", str(path), "--run", "2", "-o", str(tmp_path / "tables")]) == 0
-    assert samples.read_table(tmp_path / "tables" / "documents.csv") == samples.read_table(
-        SAVED / f"{name}-documents.csv"
-    )
+    for now, then in zip(
+        *map(samples.read_table, (tmp_path / "tables" / "documents.csv", SAVED / f"{name}-documents.csv")), strict=True
+    ):
+        for column, cell in then.items():
+            is_share = column.startswith("topic_") and cell
+            assert float(now[column]) == pytest.approx(float(cell)) if is_share else now[column] == cell
     assert path.read_bytes() == (SAVED / path.name).read_bytes()
     study = open_study(path)
     project = study.project
@@ -30,5 +35,6 @@ def test_a_released_project_opens_whole_and_work_goes_on(name, tmp_path):
     assert (project.topics(2)[1].name, project.run(3).classes) == ("Named by the user", ["garden", "sea", "经济"])
     assert project.evaluation().scores(0).micro_f1 == 1
     assert project.texts()[0] == next(samples.texts(per_subject=6, words=20))[1]
+    assert project.fingerprint() == fingerprint(Collection("", study.documents, project.texts(), []))
     assert finish(continue_run(study, project.run(1))).fit.ending == "converged"
     assert finish(edit_run(study, project.run(2), Edit("stop", ("anchor",))))[1].topics[1].name == "Named by the user"

@@ -55,12 +55,13 @@ def test_kills_at_random_moments_damage_nothing_and_lose_no_finished_step(tmp_pa
             while (line := next(lines)) != "ended":
                 printed += [line] * bool(line)
                 if line == f"begin {step}":
-                    time.sleep(rng.random() ** 2 * (0.01 if step in ("name", "save") else 0.08))
+                    time.sleep(rng.random() ** 2 * (0.003 if step in ("name", "save") else 0.08))
                     with suppress(ProcessLookupError):
                         os.kill(pid, signal.SIGKILL)
             return printed
 
-        while killed_in.total() < KILLS:
+        while killed_in.total() < KILLS or not killed_in.keys() >= {"import", "train", "sweep", "save"}:
+            assert rounds < 100
             (folder := tmp_path / str(rounds := rounds + 1)).mkdir()
             promised = set()
             for step in (*(step for step in victim.STEPS for _twice in range(2)), None):
@@ -75,7 +76,6 @@ def test_kills_at_random_moments_damage_nothing_and_lose_no_finished_step(tmp_pa
             assert results(folder / "work.topics") == results(folder / "copy.topics") == results(whole / "work.topics")
             assert sorted(path.name for path in folder.iterdir() if not path.is_dir()) == ["copy.topics", "work.topics"]
     assert resumed
-    assert killed_in.keys() >= {"import", "train", "sweep", "save"}
 
 
 class Killed(Exception):

@@ -44,7 +44,7 @@ MODELS = {
             "fitted by collapsed Gibbs sampling (Griffiths and Steyvers 2004)"
         ),
         LIKELIHOOD,
-        bytes_each=(36, 16),
+        bytes_each=(28, 16),
     ),
     "lda-vb": Model(
         "variational",

@@ -23,13 +23,10 @@ class Chain:
         self._passages = replace(passages, words=self._word_rows[passages.words])
         assignments = assignments.astype(np.uint16, copy=False)[self._positions]
         # With many topics a sweep waits for memory, so narrow counts are faster.
-        dtype = np.uint16 if max(passages.lengths.max(), np.bincount(passages.words).max()) < 2**16 else np.int32
-        self.counts = Counts(
-            assignments,
-            _count(self.tiles.passages, assignments, padded_zeros(len(passages), topics, dtype)),
-            _count(self.tiles.words, assignments, padded_zeros(passages.n_words, topics, dtype)),
-            np.bincount(assignments, minlength=topics).astype(np.int32),
-        )
+        dtype = np.uint16 if max(passages.lengths.max(), passages.word_counts.max()) < 2**16 else np.int32
+        passage_topic = _count(self.tiles.passages, assignments, padded_zeros(len(passages), topics, dtype))
+        word_topic = _count(self.tiles.words, assignments, padded_zeros(passages.n_words, topics, dtype))
+        self.counts = Counts(assignments, passage_topic, word_topic, word_topic[:, :topics].sum(axis=0, dtype=np.int32))
         grid, vectors = self.tiles.grid, -(-topics // LANES)
         self._work = Workspace(
             turns=np.zeros(grid, np.int64),
@@ -68,7 +65,7 @@ class Chain:
 
     def word_topic(self) -> np.ndarray:
         """By word id."""
-        return self.counts.word_topic[self._word_rows, : self.topics]
+        return self.counts.word_topic.take(self._word_rows, axis=0)[:, : self.topics]
 
 
 def _count(rows: np.ndarray, topics: np.ndarray, counts: np.ndarray) -> np.ndarray:

@@ -57,7 +57,7 @@ class _Run:
         if earlier and "warm" in state:
             state = _warm_state(passages, settings, earlier)
         self.iteration = earlier.iterations if earlier else 0
-        baseline = unigram.log_likelihood(np.bincount(passages.words))
+        baseline = unigram.log_likelihood(passages.word_counts)
         self.trace = replace(earlier.trace, baseline=baseline) if earlier else Trace(baseline)
         self.schedule = Schedule(**state["schedule"])
         if self.iteration == self.schedule.end:
@@ -126,12 +126,11 @@ class _Run:
 
 def _first_state(passages: Passages, settings: Settings) -> dict[str, Any]:
     # NumPy promises the raw stream across versions, but not what a Generator makes of it.
-    assignments = np.random.PCG64(settings.seed).random_raw(len(passages.words))
-    assignments %= np.uint64(settings.topics)
+    stream, assignments = np.random.PCG64(settings.seed), np.empty(len(passages.words), np.uint16)
+    for part in np.array_split(assignments, len(assignments) // 2**18 + 1):
+        part[:] = stream.random_raw(len(part)) % np.uint64(settings.topics)
     alpha = np.full(settings.topics, settings.alpha or DEFAULT_ALPHA_SUM / settings.topics, np.float64)
-    return _state(
-        assignments.astype(np.uint16), alpha, float(settings.beta or DEFAULT_BETA), Schedule.plan(settings.iterations)
-    )
+    return _state(assignments, alpha, float(settings.beta or DEFAULT_BETA), Schedule.plan(settings.iterations))
 
 
 def _warm_state(passages: Passages, settings: Settings, fit: Fit) -> dict[str, Any]:

@@ -3,11 +3,14 @@
 import hashlib
 import json
 import sqlite3
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
+
+import orjson
 
 from topicstudio.analysis.clusters import Clustering
 from topicstudio.analysis.evaluation import Evaluation
@@ -38,8 +41,8 @@ from topicstudio.text.tokens import Tokens
 def fingerprint(collection: Collection) -> str:
     """Equal for the same documents in the same order."""
     digest = hashlib.sha256()
-    for document, text in zip(collection.documents, collection.texts, strict=True):
-        digest.update(f"{_document_row(document)!r}{len(text)}:{text}".encode())
+    for _row in _digested_rows(collection, digest):
+        pass
     return digest.hexdigest()
 
 
@@ -100,7 +103,7 @@ class Project:
 
     def documents(self) -> list[Document]:
         query = "SELECT id, title, labels, date, metadata, set_aside FROM documents ORDER BY position"
-        labels_of, fields_in = cache(lambda text: tuple(json.loads(text))), lru_cache(4096)(json.loads)
+        labels_of, fields_in = cache(lambda text: tuple(json.loads(text))), lru_cache(4096)(orjson.loads)
         with database.transaction(self.path) as connection:
             return [
                 Document(
@@ -225,17 +228,26 @@ class Project:
             write_annotations(connection, run, topics)
 
 
-def _document_row(document: Document) -> tuple:
-    reason = document.set_aside and to_json(asdict(document.set_aside))
-    return document.id, document.title, to_json(document.labels), document.date, to_json(document.metadata), reason
+def _digested_rows(collection: Collection, digest: Any) -> Iterator[tuple]:
+    """The rows of the table `documents`. Each is added to the digest as it goes by, with its text."""
+    as_json = cache(to_json)
+    for position, (document, text) in enumerate(zip(collection.documents, collection.texts, strict=True)):
+        reason, metadata = (
+            document.set_aside and to_json(asdict(document.set_aside)),
+            orjson.dumps(document.metadata).decode(),
+        )
+        row = document.id, document.title, as_json(document.labels), document.date, metadata, reason
+        digest.update(f"{row!r}{len(text)}:{text}".encode())
+        yield position, *row
 
 
 def _write_contents(connection: sqlite3.Connection, collection: Collection, tokens: Tokens, recipe: Recipe) -> None:
-    sources = to_json([asdict(source) for source in collection.sources])
-    connection.execute("UPDATE collection SET fingerprint = ?, sources = ?", (fingerprint(collection), sources))
-    rows = ((position, *_document_row(document)) for position, document in enumerate(collection.documents))
-    connection.executemany("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    digest, sources = hashlib.sha256(), to_json([asdict(source) for source in collection.sources])
+    connection.executemany(
+        "INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)", _digested_rows(collection, digest)
+    )
     connection.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", enumerate(collection.texts))
+    connection.execute("UPDATE collection SET fingerprint = ?, sources = ?", (digest.hexdigest(), sources))
     replace_record(connection, "lots", {"lots": list(map(asdict, collection.lots))})
     _write_recipe(connection, recipe, tokens)
 

@@ -3,11 +3,12 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
+import orjson
 
 from topicstudio.report.model import Cell, Table
 from topicstudio.steps import Stage, Steps
@@ -22,7 +23,20 @@ def write_csv(table: Table, path: Path, stage: Stage) -> Steps[None]:
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         while block := list(islice(rows, ROWS_AT_ONCE)):
             yield stage
-            csv.writer(file).writerows(map(_cells, block))
+            lines = _Lines()
+            csv.writer(lines).writerows(map(_cells, block))
+            file.write("".join(map(_with_numbers, lines, block)))
+
+
+class _Lines(list[str]):
+    write = list.append
+
+
+def _with_numbers(line: str, row: Sequence[Cell]) -> str:
+    """An array, always last, is written as JSON, which is ten times as quick as Python's formatting."""
+    if not isinstance(row[-1], np.ndarray):
+        return line
+    return f"{line[:-2]},{orjson.dumps(row[-1], option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode()}\r\n"
 
 
 def as_tab_separated(rows: Iterable[Iterable[Cell]]) -> str:
@@ -36,11 +50,8 @@ def as_tab_separated(rows: Iterable[Iterable[Cell]]) -> str:
 
 def _cells(row: Iterable[Cell]) -> Iterator[object]:
     for cell in row:
-        if isinstance(cell, np.ndarray):
-            yield from map("%.7g".__mod__, cell.tolist())
-        elif isinstance(cell, float):
-            yield f"{cell:.8g}"
-        elif isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
-            yield f"'{cell}"  # so that a spreadsheet takes it as text
-        else:
-            yield cell
+        if isinstance(cell, str):
+            is_formula = _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
+            yield f"'{cell}" if is_formula else cell  # so that a spreadsheet takes it as text
+        elif not isinstance(cell, np.ndarray):
+            yield f"{cell:.8g}" if isinstance(cell, float) else cell

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
+from topicstudio.memory import check_memory
 from topicstudio.messages import _
 from topicstudio.steps import Stage, Steps
 from topicstudio.text import chinese
@@ -104,6 +105,7 @@ def tokenise(texts: Sequence[str], splitting: Splitting = STANDARD, threads: int
         spellings, starts, _ends = _scan(splitting, batch)
         return spellings, np.diff(np.searchsorted(starts, _offsets(batch)))
 
+    check_memory(2 * sum(map(len, texts)), _("Read a part of the files, or close other programs."))
     batches, scanned, lengths = list(_batches(texts)), [], []
     with Team(threads) as team:
         for spellings, counts in team.map(scan_batch, batches):

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicstudio.models.kernels import kernel
+from topicstudio.models.kernels import inlined, kernel
 from topicstudio.models.kernels.vectors import LANES
 from topicstudio.text.corpus import Passages
 
-LARGEST_GRID = 32
+LARGEST_GRID = 16  # a finer one leaves too few tokens in a tile for each row that it loads
 SMALLEST_TILE = 8000  # tokens; below this, threads would wait more than they work
 LONGEST_LAG = 512
 CAREFULLY_DEALT = 50  # items for each block
@@ -37,6 +37,12 @@ class Layout(NamedTuple):
     word_rows: np.ndarray  # by word id; a block's rows lie together, so that threads share no cache line
 
 
+class Tokens(NamedTuple):
+    positions: np.ndarray
+    passages: np.ndarray
+    words: np.ndarray
+
+
 def lay_out(passages: Passages, topics: int) -> Layout:
     """Groups, lag and grid all leave the topic totals a little stale.
 
@@ -51,21 +57,18 @@ def lay_out(passages: Passages, topics: int) -> Layout:
     run = max(len(passages) // (grid * CAREFULLY_DEALT), 2)
     runs = np.add.reduceat(passages.lengths, np.arange(0, len(passages), run))
     passage_blocks = np.repeat(_deal(runs, grid), run)[: len(passages)]
-    word_blocks = _deal(np.bincount(passages.words, minlength=passages.n_words), grid)
+    word_blocks = _deal(passages.word_counts, grid)
     word_rows = np.argsort(np.argsort(word_blocks, kind="stable")).astype(np.uint32)
-    tile_of = np.repeat(passage_blocks * grid, passages.lengths) + word_blocks[passages.words]
-    order = np.argsort(tile_of, kind="stable").astype(np.uint32)  # a radix sort
-    bounds = np.r_[0, np.bincount(tile_of, minlength=grid * grid).cumsum()]
-
-    owners, words = np.repeat(np.arange(len(passages), dtype=np.uint32), passages.lengths), word_rows[passages.words]
-    positions, group_starts = np.empty(tokens, np.uint32), np.empty(tokens + 1, np.int32)
-    tile_starts = np.empty(grid * grid + 1, np.int64)
+    bounds, scattered = np.zeros(grid * grid + 1, np.int64), Tokens(*np.empty((3, tokens), np.uint32))
+    _scatter(passages.words, passages.starts, passage_blocks * grid, word_blocks, word_rows, bounds, scattered)
+    group_starts, tile_starts = np.empty(tokens + 1, np.int32), np.empty(grid * grid + 1, np.int64)
     seen = np.full(len(passages), -1, np.int32), np.full(passages.n_words, -1, np.int32)
-    _form_groups(order, bounds, min(lag, LANES), owners, words, *seen, positions, group_starts, tile_starts)
-    group_starts = group_starts[: tile_starts[-1] + 1].copy()
-    return Layout(
-        Tiles(grid, lag, tile_starts, group_starts, owners[positions], words[positions]), positions, word_rows
+    spare = np.empty(np.diff(bounds).max(), np.uint32)
+    _form_groups(scattered, bounds, min(lag, LANES), *seen, spare, group_starts, tile_starts)
+    tiles = Tiles(
+        grid, lag, tile_starts, group_starts[: tile_starts[-1] + 1].copy(), scattered.passages, scattered.words
     )
+    return Layout(tiles, scattered.positions, word_rows)
 
 
 def _deal(counts: np.ndarray, grid: int) -> np.ndarray:
@@ -80,38 +83,69 @@ def _deal(counts: np.ndarray, grid: int) -> np.ndarray:
 
 
 @kernel
+def _scatter(
+    words: np.ndarray,
+    starts: np.ndarray,
+    first_tiles: np.ndarray,
+    word_blocks: np.ndarray,
+    word_rows: np.ndarray,
+    bounds: np.ndarray,
+    tokens: Tokens,
+) -> None:
+    """A counting sort by tile, after which tile `t` is `bounds[t]:bounds[t + 1]` of `tokens`."""
+    for passage in range(len(first_tiles)):
+        for position in range(starts[passage], starts[passage + 1]):
+            bounds[first_tiles[passage] + word_blocks[words[position]]] += 1
+    for tile in range(1, len(bounds)):
+        bounds[tile] += bounds[tile - 1]
+    for passage in range(len(first_tiles) - 1, -1, -1):
+        for position in range(starts[passage + 1] - 1, starts[passage] - 1, -1):
+            tile = first_tiles[passage] + word_blocks[words[position]]
+            bounds[tile] = token = bounds[tile] - 1
+            tokens.positions[token], tokens.passages[token] = position, passage
+            tokens.words[token] = word_rows[words[position]]
+
+
+@inlined
+def _interleave(values: np.ndarray, stride: int, spare: np.ndarray) -> None:
+    token = 0
+    for offset in range(stride):
+        for source in range(offset, len(values), stride):
+            spare[token] = values[source]
+            token += 1
+    for token in range(len(values)):
+        values[token] = spare[token]
+
+
+@kernel
 def _form_groups(
-    order: np.ndarray,
+    tokens: Tokens,
     bounds: np.ndarray,
     size: int,
-    passages: np.ndarray,
-    words: np.ndarray,
     passage_seen: np.ndarray,
     word_seen: np.ndarray,
-    positions: np.ndarray,
+    spare: np.ndarray,
     group_starts: np.ndarray,
     tile_starts: np.ndarray,
 ) -> None:
-    """Fill the last three from `order`, in which tile `t` is `bounds[t]:bounds[t + 1]`."""
+    """Reorder `tokens` within each tile, and fill the last two."""
     group = 0
     for tile in range(len(bounds) - 1):
-        first, end = bounds[tile], bounds[tile + 1]
+        token, end = bounds[tile], bounds[tile + 1]
         # Read the tile from many places at once, so that a group and the next come from different passages.
-        stride, token = (end - first) // (2 * size) + 1, first
-        for offset in range(stride):
-            for source in range(first + offset, end, stride):
-                positions[token] = order[source]
-                token += 1
-        tile_starts[tile], token = group, first
+        for values in tokens:
+            _interleave(values[token:end], (end - token) // (2 * size) + 1, spare)
+        tile_starts[tile] = group
         while token < end:
             group_starts[group], full = token, token + size
             for candidate in range(token, min(full + LOOK_AHEAD, end)):
-                position = positions[candidate]
-                if passage_seen[passages[position]] != group and word_seen[words[position]] != group:
-                    passage_seen[passages[position]] = word_seen[words[position]] = group
-                    positions[candidate], positions[token] = positions[token], position
+                passage, word = tokens.passages[candidate], tokens.words[candidate]
+                if passage_seen[passage] != group and word_seen[word] != group:
+                    passage_seen[passage] = word_seen[word] = group
+                    for values in tokens:
+                        values[candidate], values[token] = values[token], values[candidate]
                     token += 1
                     if token == full:
                         break
             group += 1
-    tile_starts[-1], group_starts[group] = group, len(order)
+    tile_starts[-1], group_starts[group] = group, bounds[-1]
