@@ -97,7 +97,8 @@ def export_a_project(app: Installed, project: Path) -> None:
         focus("^Export")
         xdotool("key", "Return", "sleep", "1.5")
         focus("^Export")
-        xdotool("key", "ctrl+a", "type", "from the window.html\n")
+        xdotool("key", "ctrl+a", "type", "from the window.html")
+        xdotool("key", "Return")
         wait((app.home / "from the window.html").exists)
 
 

@@ -78,7 +78,7 @@ def main(path, topics):
     set_up(QApplication([]))
     window = Desk().window
     window.session.runner.failed.connect(print)
-    watch(window, "load", lambda: window.session.open([path]))
+    watch(window, "load", lambda: window.files.open([path]))
     if not window.session.run:
         watch(window, "choose K", lambda: window.train.form.topics.setValue(topics))
         fresh = watch(window, "train", window.train.train.click)

@@ -52,7 +52,7 @@ def main(paths, topics):
     window = Desk().window
     application.processEvents()
     session = window.session
-    watch(window, "load", lambda: session.open(paths))
+    watch(window, "load", lambda: window.files.open(paths))
     watch(window, "choose K", lambda: window.train.form.topics.setValue(topics))
     study, in_window, alone = session.study, [], []
     for _ in range(REPEATS):
@@ -61,7 +61,7 @@ def main(paths, topics):
         alone.append(timed(lambda: finish(train_run(study, session.run.settings))))
     watch(window, "topics page", lambda: window.show_page(window.topics))
     watch(window, "documents page", lambda: window.show_page(window.documents))
-    watch(window, "reopen", lambda: session.open([session.study.project.path]))
+    watch(window, "reopen", lambda: window.files.open([session.study.project.path]))
     print(f"training takes {np.median(in_window) / np.median(alone):.2f}x the command line's {np.median(alone):.2f} s")
     window.close()
 

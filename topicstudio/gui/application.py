@@ -29,13 +29,13 @@ def launch(paths: list[Path], sample: str | None) -> int:
     set_up(application)
     desk = Desk()
     sys.excepthook = lambda _kind, error, _traceback: desk.window.show_error(error)
-    signal.signal(signal.SIGINT, lambda *_signal: desk.window.close())
-    application.files_opened.connect(lambda paths: desk.window.session.open(paths))
+    signal.signal(signal.SIGINT, lambda *_signal: QTimer.singleShot(0, desk.window.close))
+    application.files_opened.connect(lambda paths: desk.window.files.open(paths))
     window = desk.window
     if paths:
-        window.session.open(paths)
+        window.files.open(paths)
     elif sample:
-        window.session.read(Inputs(sample=sample))
+        window.files.read(Inputs(sample=sample))
     return application.exec()
 
 
@@ -85,9 +85,9 @@ class Desk:
 
     def _replace_window(self) -> None:
         old = self.window
-        old.session.close()
+        old.files.close()
         self.window = self._new_window()
-        self.window.session.take_over(old.session)
+        self.window.files.take_over(old.session)
         self.window.show_page(self.window.all_pages[old.pages.currentIndex()])
         self.window.restoreGeometry(old.saveGeometry())
         self.window.show()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from topicstudio.corpus.formats import SUFFIXES
 from topicstudio.gui import library
+from topicstudio.gui.project_files import ProjectFiles
 from topicstudio.gui.session import Session
 from topicstudio.messages import _
 from topicstudio.project.database import SUFFIX
@@ -17,22 +18,22 @@ from topicstudio.report.choices import FORMATS
 class FileChooser:
     """Each method asks, and hands the answer to the session."""
 
-    def __init__(self, window: QWidget, session: Session) -> None:
-        self._window, self._session = window, session
+    def __init__(self, window: QWidget, session: Session, files: ProjectFiles) -> None:
+        self._window, self._session, self._files = window, session, files
         documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
         self._folder = documents if documents.is_dir() else Path.home()
 
     def open_files(self) -> None:
-        self._with_files(self._session.open)
+        self._with_files(self._files.open)
 
     def open_folder(self) -> None:
-        self._with_folder(self._session.open)
+        self._with_folder(self._files.open)
 
     def add_files(self) -> None:
-        self._with_files(self._session.add)
+        self._with_files(self._files.add)
 
     def add_folder(self) -> None:
-        self._with_folder(self._session.add)
+        self._with_folder(self._files.add)
 
     def infer_files(self) -> None:
         self._with_files(self._session.infer_files)
@@ -48,7 +49,7 @@ class FileChooser:
 
     def save_project(self) -> None:
         if path := self._ask_for_target(_("Save the project as"), {SUFFIX: _("Topic Studio project")}):
-            self._session.save_as(path)
+            self._files.save_as(path)
 
     def export_target(self, suffix: str) -> Path | None:
         if suffix:

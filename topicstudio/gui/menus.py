@@ -40,11 +40,11 @@ class Menus(QMenuBar):
         self._view_menu()
 
     def _file_menu(self) -> None:
-        menu, chooser, session = self.addMenu(_("&File")), self._window.chooser, self._window.session
+        menu, chooser, files = self.addMenu(_("&File")), self._window.chooser, self._window.files
         _add(menu, _("Open files…"), chooser.open_files, Key.Open)
         _add(menu, _("Open a folder…"), chooser.open_folder, "Ctrl+Shift+O")
-        _add(menu, _("Open the English sample"), lambda: session.read(Inputs()))
-        _add(menu, _("Open the Chinese sample"), lambda: session.read(Inputs(sample="zh")))
+        _add(menu, _("Open the English sample"), lambda: files.read(Inputs()))
+        _add(menu, _("Open the Chinese sample"), lambda: files.read(Inputs(sample="zh")))
         self._recent = menu.addMenu(_("Recent projects"))
         self._recent.aboutToShow.connect(self._list_recent)
         menu.addSeparator()
@@ -93,4 +93,4 @@ class Menus(QMenuBar):
     def _list_recent(self) -> None:
         self._recent.clear()
         for path in library.recent_projects():
-            self._recent.addAction(path.stem.replace("&", "&&"), partial(self._window.session.open, [path]))
+            self._recent.addAction(path.stem.replace("&", "&&"), partial(self._window.files.open, [path]))

@@ -1,7 +1,6 @@
-"""What the window has open, and everything that the user can do with it. Pages ask it, and listen to it."""
+"""What the window has open, and the work that the user can start on it. Pages ask it, and listen to it."""
 
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,21 +11,17 @@ from topicstudio.analysis.clusters import Clustering
 from topicstudio.analysis.evaluation import Evaluation
 from topicstudio.analysis.stability import Stability
 from topicstudio.analysis.sweep import Sweep
-from topicstudio.corpus.documents import ReadingOptions
-from topicstudio.gui import library
 from topicstudio.gui.jobs import Job, JobRunner
 from topicstudio.gui.links import Links
-from topicstudio.messages import InputError, _, speaking
+from topicstudio.messages import speaking
 from topicstudio.models.fit import Settings
 from topicstudio.project.checkpoint import Plan
-from topicstudio.project.claim import Claim
-from topicstudio.project.database import SUFFIX
 from topicstudio.project.run import Run, RunEntry, Topic
+from topicstudio.project.store import Project
 from topicstudio.project.study import Study
 from topicstudio.project.view import View
-from topicstudio.report.methods import describe_addition
 from topicstudio.report.subject import Options
-from topicstudio.steps import Stage, Steps
+from topicstudio.steps import Steps
 from topicstudio.text.corpus import Corpus
 from topicstudio.text.recipe import Recipe
 from topicstudio.workflows import analyse, infer, load, train
@@ -37,21 +32,9 @@ from topicstudio.workflows.load import Inputs
 
 # Lanes whose results would not fit another run.
 OF_ONE_RUN = {
-    "run",
-    "clusters",
-    "infer",
-    "quotes",
-    "setting",
-    "diagnosis",
-    "overview",
-    "uses",
-    "trends",
-    "compare",
-    "list",
-    "text",
-    "similar",
-    "map",
-}
+    "run", "clusters", "infer", "quotes", "setting", "diagnosis", "overview", "uses", "trends", "compare", "list",
+    "text", "similar", "map",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -92,7 +75,6 @@ class Session(QObject):
         self.evaluation: Evaluation | None = None
         self.recipe = Recipe()  # as last asked for; the study's follows in a moment
         self.runner.failed.connect(self._after_failure)
-        self._claim: Claim | None = None
 
     @property
     def is_open(self) -> bool:
@@ -119,70 +101,12 @@ class Session(QObject):
     def warm_up(self, settings: Settings) -> None:
         self.runner.start("compile", partial(train.warm_up, settings))
 
-    def open(self, paths: Sequence[Path]) -> None:
-        """A project, or files and folders to read. What is open stays until that has succeeded."""
-        projects = [path for path in paths if path.suffix.lower() == SUFFIX]
-        if not projects:
-            self.read(Inputs(paths))
-        elif len(paths) > 1:
-            self.runner.failed.emit(InputError(_("Open one project at a time, without other files.")))
-        elif self.runner.is_saving() and projects[0].resolve() == self.study.project.path.resolve():
-            self.noted.emit(_("This project is already open."))  # and its file is about to change
-        else:
-            self.runner.start("open", partial(_reopen, projects[0]), lambda found: self._show_study(*found))
-
-    def read(
-        self, inputs: Inputs, recipe: Recipe | None = None, instead_of: Path | None = None, note: str = ""
-    ) -> None:
-        def work() -> Steps[Study]:
-            prepared = yield from load.prepare(inputs, recipe or Recipe())
-            path = instead_of or library.new_project_path(prepared.collection.name)
-            return (yield from load.create_study(path, prepared))
-
-        def done(study: Study) -> None:
-            self._show_study(study, None, None, None, inputs)
-            if note:
-                self.noted.emit(note)
-
-        self.runner.start("open", work, done)
-
-    def read_again(self, options: ReadingOptions) -> None:
-        """A project with no results yet is replaced; any other stays as it is, beside the new one."""
-        assert self.inputs
-        inputs, recipe, path = replace(self.inputs, options=options), self.study.corpus.recipe, self.study.project.path
-        if self.study.runs or self.evaluation or self.sweep or self.runner.is_saving():
-            self.read(
-                inputs,
-                recipe,
-                note=_(
-                    "This is a new project. Your earlier runs are in “{name}”, under Recent projects.", name=path.stem
-                ),
-            )
-        else:
-            self.read(inputs, recipe, instead_of=path)
-
-    def add(self, paths: Sequence[Path]) -> None:
-        if self.runner.jobs.keys() & {"recipe", "add", "save", "edit"}:
-            self.noted.emit(_("The project is being saved. Add the files again in a moment."))
-            return
-
-        inputs, before = self.inputs, self.study.corpus
-        options = inputs.options if inputs else ReadingOptions()
-
-        def done(changed: Study) -> None:
-            self.inputs = replace(inputs, added=(*inputs.added, paths)) if inputs and inputs.paths else None
-            self._show_change(changed)
-            self.documents_changed.emit()
-            self.noted.emit(describe_addition(before, changed.corpus))
-
-        self.runner.start("add", partial(load.add_documents, self.study, Inputs(paths, options)), done, saves=True)
-
     def edit_recipe(self, **changes: object) -> None:
         self.use_recipe(self.recipe.changed(**changes))
 
     def use_recipe(self, recipe: Recipe) -> None:
         self.recipe = recipe
-        self.runner.start("recipe", partial(load.change_recipe, self.study, self.recipe), self._show_change, saves=True)
+        self.runner.start("recipe", partial(load.change_recipe, self.study, self.recipe), self.show_change, saves=True)
         self.recipe_changed.emit()
 
     def train(
@@ -260,22 +184,6 @@ class Session(QObject):
 
         self._start_training(work, tuple)
 
-    def close(self) -> None:
-        """Waits until what is being saved has been."""
-        self.run_leaving.emit()
-        self.runner.shut_down()
-        if self._claim:
-            self._claim.release()
-            self._claim = None
-            library.set_preference("open", "")
-
-    def take_over(self, other: "Session") -> None:
-        """From the window that this one replaces."""
-        if other.is_open:
-            self._show_study(other.study, other.run, other.evaluation, other.sweep, other.inputs)
-            self._show_inferred(other.inferred)
-            other._study = other._view = other.inferred = None
-
     def recluster(self, count: int) -> None:
         work = partial(analyse.recluster, self.study, self.view.trained, count)
         self.runner.start("clusters", work, self._show_clustering, saves=True)
@@ -287,7 +195,7 @@ class Session(QObject):
 
     def infer_text(self, text: str) -> None:
         self.runner.start(
-            "infer", partial(infer.infer_documents, self.view.trained, infer.pasted(text)), self._show_inferred
+            "infer", partial(infer.infer_documents, self.view.trained, infer.pasted(text)), self.show_inferred
         )
 
     def infer_files(self, paths: Sequence[Path]) -> None:
@@ -297,7 +205,7 @@ class Session(QObject):
             collection = yield from infer.read_new(study, Inputs(paths))
             return (yield from infer.infer_documents(run, collection))
 
-        self.runner.start("infer", work, self._show_inferred)
+        self.runner.start("infer", work, self.show_inferred)
 
     def export(self, target: Path, options: Options, language: str) -> None:
         steps = export(self.study, self.view.trained, target, options)
@@ -312,26 +220,15 @@ class Session(QObject):
         assert self.inferred
         self.runner.start(f"export {target}", partial(infer.write_documents, self.inferred, target), self.exported.emit)
 
-    def save_as(self, path: Path) -> None:
-        """Work goes on in the new file. A project that had no place of its own moves there."""
-        project = self.study.project
+    def forget(self) -> None:
+        """A closed window is never collected, so it must not keep a corpus."""
+        self._study = self._view = self.inferred = None
 
-        def work() -> Steps[None]:
-            yield Stage(_("Saving the project"))
-            with nullcontext() if path.resolve() == project.path.resolve() else Claim(path):
-                project.copy_to(path)
-            library.remember(path)
-            if project.path.parent == library.folder() and not path.samefile(project.path):
-                project.path.unlink()
+    def show_moved(self, project: Project) -> None:
+        self._update_study(replace(self.study, project=project))
+        self._update_view(replace(self.view, text=project.text))
 
-        def done(_nothing: None) -> None:
-            self._hold(path)
-            self._update_study(replace(self.study, project=replace(project, path=path)))
-            self._update_view(replace(self.view, text=self.study.project.text))
-
-        self.runner.start("save", work, done, saves=True)
-
-    def _show_change(self, changed: Study) -> None:
+    def show_change(self, changed: Study) -> None:
         self._update_study(replace(changed, runs=self.study.runs))  # a run may have ended meanwhile
         self._settle_recipe()
         if not self.run:
@@ -342,14 +239,6 @@ class Session(QObject):
         if self.is_open:
             self._settle_recipe()
             self.sweep_changed.emit()
-
-    def _hold(self, path: Path) -> None:
-        if not self._claim or self._claim.path != path.resolve():
-            earlier, self._claim = self._claim, Claim(path)
-            if earlier:
-                earlier.release()
-        library.remember(path)
-        library.set_preference("open", str(path.absolute()))
 
     def _settle_recipe(self) -> None:
         if self.is_open and "recipe" not in self.runner.jobs:
@@ -364,7 +253,7 @@ class Session(QObject):
 
         self.start_run("train", work, then)
 
-    def _show_study(
+    def show_study(
         self,
         study: Study,
         run: Run | None,
@@ -372,11 +261,6 @@ class Session(QObject):
         sweep: Sweep | None,
         inputs: Inputs | None = None,
     ) -> None:
-        try:
-            self._hold(study.project.path)
-        except InputError as error:
-            self.runner.failed.emit(error)
-            return
         self.run_leaving.emit()
         # A training ends in its own project's file.
         self.runner.cancel("train", "edit", "recipe", "add", "save", "evaluate", "sweep", "stability", "kept stability")
@@ -401,7 +285,7 @@ class Session(QObject):
         self.runner.cancel(*(lane for lane in self.runner.jobs if lane.split()[0] in OF_ONE_RUN))
         self._view = self.study.view(run)
         self.run_changed.emit()
-        self._show_inferred(None)
+        self.show_inferred(None)
         if run:
             kept = partial(self.study.project.stability, run.number)
             self.runner.start("kept stability", kept, partial(self._show_stability, run.number))
@@ -417,18 +301,10 @@ class Session(QObject):
     def _show_clustering(self, clustering: Clustering) -> None:
         self._update_view(replace(self.view, clustering=clustering))
 
-    def _show_inferred(self, view: View | None) -> None:
+    def show_inferred(self, view: View | None) -> None:
         self.inferred = view
         self.inferred_changed.emit()
 
     def _show_evaluation(self, evaluation: Evaluation | None) -> None:
         self.evaluation = evaluation
         self.evaluation_changed.emit()
-
-
-def _reopen(path: Path) -> Steps[tuple[Study, Run | None, Evaluation | None, Sweep | None]]:
-    yield Stage(_("Opening the project"))
-    study = load.open_study(path)
-    kept = [run.number for run in study.runs if not run.undone]
-    run = study.project.run(kept[-1]).computed() if kept else None
-    return study, run, study.project.evaluation(), study.project.sweep()

@@ -42,6 +42,7 @@ from topicstudio.gui.pages.train import TrainPage
 from topicstudio.gui.pages.trends import TrendsPage
 from topicstudio.gui.pages.word import WordPage
 from topicstudio.gui.pages.words import WordsPage
+from topicstudio.gui.project_files import ProjectFiles
 from topicstudio.gui.rail import Rail
 from topicstudio.gui.session import Session
 from topicstudio.gui.status import StatusBar
@@ -67,10 +68,15 @@ class Window(QMainWindow):
         self.setWindowTitle("Topic Studio")
         self.setAcceptDrops(True)
         self.session = session = Session(self)
-        self.chooser, self.editor = FileChooser(self, session), Editor(session)
+        self.files = ProjectFiles(session)
+        self.chooser, self.editor = FileChooser(self, session, self.files), Editor(session)
         self.fixes, self.pages = Fixes(self, session, self.editor), QStackedWidget()
-        self.history, self.start = History(self.pages, session), StartPage(session, self.chooser)
-        self.corpus, self.words, self.train = CorpusPage(session, self.chooser), WordsPage(session), TrainPage(session)
+        self.history, self.start = History(self.pages, session), StartPage(session, self.files, self.chooser)
+        self.corpus, self.words, self.train = (
+            CorpusPage(session, self.files, self.chooser),
+            WordsPage(session),
+            TrainPage(session),
+        )
         self.topics, self.documents = TopicsPage(session, self.editor), DocumentsPage(session)
         self.word, self.trends, self.runs = WordPage(session, self.fixes), TrendsPage(session), RunsPage(session)
         self.clusters, self.classify = ClustersPage(session), ClassifyPage(session)
@@ -118,7 +124,7 @@ class Window(QMainWindow):
                     "Topic Studio was not closed properly. “{name}” is saved up to its last finished step.",
                     name=path.stem,
                 )
-                self.banner.say(text, "news", (_("Open"), partial(self.session.open, [path])))
+                self.banner.say(text, "news", (_("Open"), partial(self.files.open, [path])))
 
     def _offer_resume(self, plan: Plan) -> None:
         def resume() -> None:
@@ -144,7 +150,7 @@ class Window(QMainWindow):
         self.drop_zones.hide()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        (self.session.open, self.session.add, self.session.infer_files)[self._take(event)](_dragged_paths(event))
+        (self.files.open, self.files.add, self.session.infer_files)[self._take(event)](_dragged_paths(event))
         self.drop_zones.hide()
 
     def _take(self, event: QDropEvent) -> int:
@@ -154,7 +160,7 @@ class Window(QMainWindow):
         return self.drop_zones.point_at(event.position())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.session.close()
+        self.files.close()
 
     def _build_frame(self) -> None:
         railed: dict[QWidget, tuple[str, str]] = {
@@ -235,7 +241,7 @@ class Window(QMainWindow):
 
     def _ask_for_encoding(self, paths: Sequence[Path]) -> None:
         def answer(encoding: str) -> None:
-            self.session.read(Inputs(paths, ReadingOptions(encoding=encoding)))
+            self.files.read(Inputs(paths, ReadingOptions(encoding=encoding)))
 
         EncodingPrompt(self, self.session.runner, Inputs(paths), frozenset(), answer)
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from topicstudio.corpus.documents import SPLITS, ReadingOptions
 from topicstudio.gui.dialogs import FileChooser
+from topicstudio.gui.project_files import ProjectFiles
 from topicstudio.gui.session import Session
 from topicstudio.gui.widgets.basics import STRETCH, button, card, column, field, label, panel, row, tabs
 from topicstudio.gui.widgets.prompts import EncodingPrompt
@@ -21,9 +22,9 @@ DAY_FIRST = (None, True, False)
 
 
 class CorpusPage(QWidget):
-    def __init__(self, session: Session, chooser: FileChooser) -> None:
+    def __init__(self, session: Session, files: ProjectFiles, chooser: FileChooser) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._files = session, files
         self._facts = [(label(role="caption"), label(role="figure")) for _fact in range(5)]
         self.tables, self.ledger, self.notes = TableRoles(), Table(_("Ledger")), Table(_("Notes"))
         self.duplicates, self.set_duplicates_aside = Table(_("Duplicates")), button("", self._toggle_duplicates)
@@ -57,7 +58,7 @@ class CorpusPage(QWidget):
         self.split.addItems([_("Each file"), _("Each paragraph"), _("Each line")])
         self.date_order.addItems([_("As the column shows"), _("Day first"), _("Month first")])
         self.name_encoding = button(_("Encoding…"), self._ask_for_encoding)
-        self.read_again = button(_("Read again"), lambda: self._session.read_again(self._options()), "primary")
+        self.read_again = button(_("Read again"), lambda: self._files.read_again(self._options()), "primary")
         self.read_again.setToolTip(
             _("Read the same files with these choices. If there are runs, they stay in a project of their own.")
         )
@@ -124,7 +125,7 @@ class CorpusPage(QWidget):
         }
 
         def answer(encoding: str) -> None:
-            self._session.read_again(replace(options, encoding=encoding, encoding_for=names))
+            self._files.read_again(replace(options, encoding=encoding, encoding_for=names))
 
         EncodingPrompt(self, self._session.runner, self._session.inputs, names, answer)
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from topicstudio.gui import library
 from topicstudio.gui.dialogs import FileChooser
+from topicstudio.gui.project_files import ProjectFiles
 from topicstudio.gui.rail import logo
 from topicstudio.gui.session import Session
 from topicstudio.gui.widgets.basics import STRETCH, button, column, label, panel, plain_tooltip, row
@@ -17,10 +18,10 @@ SHOWN_PROJECTS = 5
 
 
 class StartPage(QWidget):
-    def __init__(self, session: Session, chooser: FileChooser) -> None:
+    def __init__(self, session: Session, files: ProjectFiles, chooser: FileChooser) -> None:
         super().__init__()
-        self.sample = button(_("Try the State of the Union addresses"), lambda: session.read(Inputs()), "link")
-        self.chinese_sample = button(_("Try a small Chinese sample"), lambda: session.read(Inputs(sample="zh")), "link")
+        self.sample = button(_("Try the State of the Union addresses"), lambda: files.read(Inputs()), "link")
+        self.chinese_sample = button(_("Try a small Chinese sample"), lambda: files.read(Inputs(sample="zh")), "link")
         title = label(_("Drop your texts here"), "hero")
         session.runner.changed.connect(
             lambda: title.setText(_("Reading…") if "open" in session.runner.jobs else _("Drop your texts here"))
@@ -47,7 +48,7 @@ class StartPage(QWidget):
         self.recent = []
         for path in library.recent_projects()[:SHOWN_PROJECTS]:
             name = self.fontMetrics().elidedText(path.stem, Qt.TextElideMode.ElideMiddle, 150)
-            self.recent.append(button(name, partial(session.open, [path]), picture="clock-counter-clockwise"))
+            self.recent.append(button(name, partial(files.open, [path]), picture="clock-counter-clockwise"))
             self.recent[-1].setToolTip(plain_tooltip(str(path)))
         recent = [column(label(_("Recent projects"), "heading"), row(*self.recent, STRETCH))] if self.recent else []
         self.setLayout(column((target, 1), *recent, spacing=12, margin=28))
