@@ -2,7 +2,7 @@
 
 import gettext
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -50,6 +50,10 @@ def _(template: str, /, **values: object) -> str:
 def ngettext(singular: str, plural: str, n: int, /, **values: object) -> str:
     """Translate a template that counts `{n}` things and fill it in."""
     return _catalogue(language.get()).ngettext(singular, plural, n).format(n=f"{n:,}", **values)
+
+
+def listed(items: Iterable[str]) -> str:
+    return ("、" if language.get() == "zh" else ", ").join(items)
 
 
 def N_(template: str) -> str:

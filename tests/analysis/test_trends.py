@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from topicstudio.analysis.groups import Dates, Groups, Period
+from topicstudio.analysis.groups import Dates, Groups, Period, years_in_names
 from topicstudio.analysis.trends import break_down, fit_slopes
 from topicstudio.messages import InputError
 
@@ -25,6 +25,12 @@ def test_periods_hold_the_dates_that_are_exact_enough():
     assert Dates(["", ""]).groups(Dates(["", ""]).suggested_period()).names == []
 
 
+def test_years_come_from_file_names_only_if_most_have_one():
+    assert years_in_names(["1790-a.pdf", "b/2019年报告.txt:3", "notes.txt"]) == ["1790", "2019", ""]
+    for names in (["1999", "2000"], ["a.csv:1999", "a.csv:2000"], ["19990.txt", "x1999.txt"], ["1999.txt", "7.txt"]):
+        assert years_in_names(names) == ["", ""]
+
+
 @pytest.mark.parametrize("size", [8, 60, 3000])
 def test_intervals_cover_the_true_mean_about_19_times_in_20(size):
     shares = np.random.default_rng(size).beta(2, 6, (size, 600))
@@ -45,7 +51,7 @@ def test_slopes_agree_with_scipy_and_noise_seldom_rises():
     times, shares = rng.uniform(1990, 2020, 400), rng.uniform(0, 0.5, (400, 300))
     shares[:, 0] += (times - 1990) / 100
     slopes = fit_slopes(np.r_[shares, np.ones((1, 300))], np.r_[times, np.nan])
-    assert slopes.changes[0] == pytest.approx(stats.linregress(times, shares[:, 0]).slope * np.ptp(times))
+    assert slopes.changes[0] == pytest.approx(stats.linregress(times, shares[:, 0]).slope)
     assert slopes.directions[0] == 1
     assert 0.02 < np.abs(slopes.directions[1:]).mean() < 0.09
     assert fit_slopes(shares, np.full(400, 2000.0)) is None

@@ -78,6 +78,7 @@ def main(path, topics):
     set_up(QApplication([]))
     window = Desk().window
     window.session.runner.failed.connect(print)
+    watch(window, "start", QApplication.processEvents)
     watch(window, "load", lambda: window.files.open([path]))
     if not window.session.run:
         watch(window, "choose K", lambda: window.train.form.topics.setValue(topics))

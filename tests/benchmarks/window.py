@@ -50,7 +50,7 @@ def main(paths, topics):
     application = QApplication([])
     set_up(application)
     window = Desk().window
-    application.processEvents()
+    application.processEvents()  # in which the segmenter loads
     session = window.session
     watch(window, "load", lambda: window.files.open(paths))
     watch(window, "choose K", lambda: window.train.form.topics.setValue(topics))

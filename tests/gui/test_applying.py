@@ -1,5 +1,6 @@
 """New texts, labels and clusters, in the window."""
 
+import openpyxl
 from PySide6.QtWidgets import QFileDialog
 
 from tests import samples
@@ -24,11 +25,17 @@ def test_pasted_and_dropped_texts_get_topics_and_a_label(user, tmp_path, monkeyp
     assert not user.window.drop_zones.isVisible()
     assert user.session.study.project == project
     assert user.cells(page.browser.table, 1) == ["", "→ 经济"]
+    page.browser.table.select(0)
     assert "knows none" in page.browser.reading.decision.text()
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out.v2"), ""))
     user.click(page.save)
     user.wait()
     assert [row["predicted_label"] for row in samples.read_table(tmp_path / "out.v2.csv")] == ["", "经济"]
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out.xlsx"), ""))
+    user.click(page.save)
+    user.wait()
+    header, _zebra, row = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
+    assert (row[header.index("text")], row[header.index("predicted_share")] > 0.5) == ("银行的贷款", True)
 
 
 def test_a_confusion_cell_opens_its_documents(user, folder):

@@ -213,7 +213,9 @@ def test_the_switch_leaves_no_english_and_keeps_the_project(user):
         "label",
         "date",
     }
-    assert QApplication.translate("QPlatformTheme", "Cancel") == "取消"
+    dialog = QFileDialog(user.window, options=QFileDialog.Option.DontUseNativeDialog)
+    captions = [each.text() for each in (*dialog.findChildren(QLabel), *dialog.findChildren(QAbstractButton))]
+    assert ("取消" in captions, [text for text in captions if re.search("[a-z]{3}", text)]) == (True, [])
     user.window.menus.language.actions()[1].trigger()
     assert user.window.rail.buttons.button(0).text().strip() == "Corpus"
 

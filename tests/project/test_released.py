@@ -13,7 +13,7 @@ from topicstudio.project.store import fingerprint
 from topicstudio.steps import finish
 from topicstudio.workflows.edit import edit_run
 from topicstudio.workflows.load import open_study
-from topicstudio.workflows.train import continue_run
+from topicstudio.workflows.train import continue_run, train_run
 
 SAVED = Path(__file__).parent / "saved"
 
@@ -38,3 +38,14 @@ def test_a_released_project_opens_whole_and_work_goes_on(name, tmp_path):
     assert project.fingerprint() == fingerprint(Collection("", study.documents, project.texts(), []))
     assert finish(continue_run(study, project.run(1))).fit.ending == "converged"
     assert finish(edit_run(study, project.run(2), Edit("stop", ("anchor",))))[1].topics[1].name == "Named by the user"
+
+
+def test_what_format_2_added_is_still_read(tmp_path):
+    study = open_study(Path(shutil.copy(SAVED / "format-2.topics", tmp_path)))
+    project, seen = study.project, []
+    assert [(topic.note, topic.hidden) for topic in project.topics(2)] == [("", False), ("A note", False), ("", True)]
+    assert (study.runs[3].edit, study.runs[3].undone) == (Edit("merge", topics=(1, 3)), True)
+    assert (project.stability(2).found, project.lots()[0].paths) == ([10] * 3, 1)
+    assert (project.sweep().missing(), project.sweep().basis) == ([], study.basis())
+    finish(train_run(study, project.interrupted().settings), seen.append)
+    assert seen[0].iteration == 26

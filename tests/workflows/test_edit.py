@@ -56,6 +56,14 @@ def test_a_split_takes_a_merge_apart_again(trained, folder, model):
     assert np.array_equal(split.fit.topic_word, again.fit.topic_word)
 
 
+def test_a_merge_keeps_what_the_user_wrote_on_either_topic(trained, folder):
+    study, run = trained(folder)
+    study.project.annotate(1, (replace(run.topics[1], name="Two", note="Why"), replace(run.topics[2], name="Three")))
+    for pair in ((1, 2), (3, 1)):
+        run = finish(edit_run(study, run, Edit("merge", topics=pair)))[1]
+    assert [(topic.name, topic.note) for topic in run.topics] == [("Three", "Two Why")]
+
+
 def test_undo_is_saved_and_takes_the_recipe_back(trained, folder):
     study, first = trained(folder)
     finish(edit_run(study, first, Edit("stop", ("keel",))))

@@ -1,5 +1,6 @@
 """Documents in groups: by period, or by a label or other value."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -11,6 +12,7 @@ from topicstudio.messages import InputError, _
 
 MOST_PERIODS = 1000
 SUGGESTED_PERIODS = 40
+_YEAR = re.compile(r"(?<![0-9A-Za-z:])((?:1[5-9]|20)\d\d)(?![0-9A-Za-z]).*\.[a-zA-Z]\w{1,4}(?::\d+)?$")
 PRECISION = {"Y": 4, "M": 7, "D": 10}  # how long a date must be
 
 
@@ -46,6 +48,12 @@ class Period:
 
 
 PERIODS = (Period("D"), Period("D", 7), Period("M"), Period("M", 3), *(Period("Y", n) for n in (1, 5, 10, 25, 100)))
+
+
+def years_in_names(names: Sequence[str]) -> list[str]:
+    """Of files such as "1790-Washington.pdf", if most are named so."""
+    years = [match[1] if "." in name and (match := _YEAR.search(name)) else "" for name in names]
+    return years if 3 * sum(map(bool, years)) >= 2 * len(years) else [""] * len(years)
 
 
 class Dates:

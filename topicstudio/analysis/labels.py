@@ -24,7 +24,10 @@ class Labels:
         classes = sorted({label for labels in label_lists for label in labels})
         if len(classes) < 2:
             raise InputError(
-                _("This needs at least two different labels. Put the files into subfolders, or choose a label column.")
+                _(
+                    "This needs at least two different labels. "
+                    "Put the files into subfolders, or choose a label column (on the Corpus page, then Read again)."
+                )
             )
         if len(classes) > MOST_TOPICS:
             raise InputError(

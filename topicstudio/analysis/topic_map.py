@@ -45,13 +45,18 @@ def _scaled(distances: np.ndarray) -> np.ndarray:
     spiral = 0.01 * np.sqrt(turns / count) * np.exp(2.4j * turns)
     points = spiral.copy()
     for axis, vector in zip((1, 1j), np.linalg.eigh(centred)[1].T, strict=False):
-        points += axis * vector * np.copysign(1, vector @ (1 / (turns + 2)))  # the same way up after an edit
+        points += axis * vector
     for _step in range(min(100, 20_000_000 // count**2)):  # SMACOF
         apart = points[:, None] - points
         points = (apart * wanted / np.maximum(np.abs(apart), 1e-9)).mean(axis=1)
     points += spiral - (points + spiral).mean()
     points *= 0.68 / max(np.sqrt(np.mean(np.abs(points) ** 2)), 1e-12)
-    return np.column_stack([points.real, points.imag])
+    # Turned so that the first topics lie in the same directions after an edit.
+    centres, directions = (
+        np.column_stack([each.real, each.imag]) for each in (points, np.exp(2.4j * turns) / (turns + 1))
+    )
+    left, _sizes, right = np.linalg.svd(centres.T @ directions)
+    return centres @ left @ right
 
 
 def _separated(centres: np.ndarray, radii: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

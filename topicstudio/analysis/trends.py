@@ -30,8 +30,9 @@ class Breakdown:
 
 @dataclass(frozen=True)
 class Slopes:
-    """Each topic's change in share from the first date to the last, along the line of least squares."""
+    """Each topic's change in share in so many `years`, along the line of least squares."""
 
+    years: float
     changes: np.ndarray
     margins: np.ndarray  # of a 95% interval
 
@@ -79,7 +80,8 @@ def fit_slopes(shares: np.ndarray, times: np.ndarray) -> Slopes | None:
     dated = np.flatnonzero(~np.isnan(times))
     if len(dated) < 3 or not np.ptp(times[dated]):
         return None
-    offsets = (times[dated] - times[dated].mean()) / np.ptp(times[dated])
+    years = 10 if np.ptp(times[dated]) > 50 else 1 if np.ptp(times[dated]) > 1.5 else 1 / 12
+    offsets = (times[dated] - times[dated].mean()) / years
     parts = [slice(first, first + ROWS_AT_ONCE) for first in range(0, len(dated), ROWS_AT_ONCE)]
     spread, weights = offsets @ offsets, np.stack([np.full(len(dated), 1 / len(dated)), offsets / (offsets @ offsets)])
     means, slopes = np.sum([weights[:, part] @ shares[dated[part]] for part in parts], axis=0)
@@ -88,4 +90,4 @@ def fit_slopes(shares: np.ndarray, times: np.ndarray) -> Slopes | None:
         for part in parts
     )
     freedom = len(dated) - 2
-    return Slopes(slopes, stdtrit(freedom, 0.975) * np.sqrt(errors * len(dated) / freedom) / spread)
+    return Slopes(years, slopes, stdtrit(freedom, 0.975) * np.sqrt(errors * len(dated) / freedom) / spread)

@@ -7,6 +7,7 @@ import sys
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QEvent, QLibraryInfo, QLocale, QTimer, QTranslator, Signal
 from PySide6.QtGui import QFileOpenEvent, QFontDatabase, QIcon
@@ -15,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 from topicstudio.gui import library
 from topicstudio.gui.theme import follow_scheme
 from topicstudio.gui.window import Window
-from topicstudio.messages import LANGUAGES, RESOURCES, InputError, language
+from topicstudio.messages import LANGUAGES, N_, RESOURCES, InputError, _, language
 from topicstudio.models.fit import Settings
 from topicstudio.report.fonts import chinese_font
 from topicstudio.threads import tune_interpreter
@@ -57,11 +58,19 @@ class Application(QApplication):
             self.files_opened.emit(list(paths))
 
 
+class _Dialogs(QTranslator):
+    """Qt's own Chinese, which lacks two labels of its file dialog."""
+
+    def translate(self, context: str, source: str, *details: Any) -> Any:
+        own = {"&Look in:": N_("Look in:"), "Files of &type:": N_("Files of type:")}.get(source)
+        return _(own) if own else super().translate(context, source, *details) or None
+
+
 class Desk:
     """Holds the window, and builds it anew around the same project when the language changes."""
 
     def __init__(self) -> None:
-        self._dialogs = QTranslator()
+        self._dialogs = _Dialogs()
         self.window = self._new_window()
         self.window.offer_unclosed()
         self.window.show()

@@ -22,6 +22,11 @@ class FileChooser:
         self._window, self._session, self._files = window, session, files
         documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
         self._folder = documents if documents.is_dir() else Path.home()
+        session.opened.connect(self._follow_input)
+
+    def _follow_input(self) -> None:
+        if (inputs := self._session.inputs) and inputs.paths:
+            self._folder = inputs.paths[0].absolute().parent
 
     def open_files(self) -> None:
         self._with_files(self._files.open)
@@ -43,7 +48,9 @@ class FileChooser:
 
     def export_new_documents(self) -> None:
         if path := self._ask_for_target(
-            _("Save the new documents' topics"), {".csv": _("CSV table")}, _("{name} new texts", name=self._name())
+            _("Save the new documents' topics"),
+            {".csv": _("CSV table"), ".xlsx": _("Excel workbook")},
+            _("{name} new texts", name=self._name()),
         ):
             self._session.export_inferred(path)
 

@@ -49,7 +49,7 @@ class Menus(QMenuBar):
         self._recent.aboutToShow.connect(self._list_recent)
         menu.addSeparator()
         self.save = _add(menu, _("Save as…"), chooser.save_project, Key.Save)
-        self.export = _add(menu, _("Export…"), self._window.export.ask, "Ctrl+E")
+        self.export = _add(menu, _("Export…"), lambda: self._window.export.ask(), "Ctrl+E")
         menu.addSeparator()
         _add(menu, _("Quit"), self._window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
@@ -73,7 +73,7 @@ class Menus(QMenuBar):
         languages = {"": _("As the system")} | LANGUAGE_NAMES
         self.language = self._setting(menu, "Language / 语言", "language", languages, self._window.language_chosen.emit)
         schemes = {"": _("As the system"), "light": _("Light"), "dark": _("Dark")}
-        self.appearance = self._setting(menu, _("Appearance"), "appearance", schemes, follow_scheme)
+        self._setting(menu, _("Appearance"), "appearance", schemes, follow_scheme)
 
     def _setting(
         self, parent: QMenu, title: str, key: str, names: dict[str, str], apply: Callable[[], object]

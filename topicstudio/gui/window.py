@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QUrl, Signal
@@ -82,11 +82,7 @@ class Window(QMainWindow):
         self.clusters, self.classify = ClustersPage(session), ClassifyPage(session)
         self.new_texts, self.drop_zones = NewTextsPage(session, self.chooser), DropZones(self)
         self.choose_k = ChooseKPage(session, self.train.form)
-        self.export, self.figures = (
-            ExportDialog(self, session, self.chooser, self.trends),
-            FigureMenu(session, self.chooser),
-        )
-        self.errors = ErrorDialog(self)
+        self.figures = FigureMenu(session, self.chooser)
         self.menus = Menus(self)
         self.setMenuBar(self.menus)
         self._build_frame()
@@ -96,6 +92,14 @@ class Window(QMainWindow):
             child.setAcceptDrops(False)  # text boxes would take a dropped file's name, and the window never see it
         self.resize(self.screen().availableSize().boundedTo(QSize(1360, 820)))
         self.history.start_at(self.start)
+
+    @cached_property
+    def export(self) -> ExportDialog:
+        return ExportDialog(self, self.session, self.chooser, self.trends)
+
+    @cached_property
+    def errors(self) -> ErrorDialog:
+        return ErrorDialog(self)
 
     def show_page(self, page: QWidget) -> None:
         if page is not self.history.page:
@@ -179,7 +183,7 @@ class Window(QMainWindow):
         self.all_pages = [*railed, self.word, self.start]
         for page in self.all_pages:
             self.pages.addWidget(page)
-        self.export_button = button(_("Export…"), self.export.ask, picture="export")
+        self.export_button = button(_("Export…"), self.menus.export.trigger, picture="export")
         self.save_button = button(_("Save as…"), self.chooser.save_project, picture="floppy-disk")
         self.rail = Rail(list(railed.values()), [self.save_button, self.export_button])
         self.header, self.banner, self.status = (

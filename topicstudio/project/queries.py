@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import numpy as np
 
 from topicstudio.analysis.diagnostics import Diagnosis, diagnose
-from topicstudio.analysis.groups import Dates, Groups, Period
+from topicstudio.analysis.groups import Dates, Groups, Period, years_in_names
 from topicstudio.analysis.similarity import Signatures
 from topicstudio.analysis.topic_map import TopicMap, map_topics
 from topicstudio.analysis.trends import Breakdown, Slopes, break_down, fit_slopes
@@ -70,7 +70,10 @@ def document_map(view: View, documents: np.ndarray) -> np.ndarray:
 def dates(view: View) -> Dates:
     """Only modelled documents have one here."""
     modelled = view.corpus.document_tokens.tolist()
-    return Dates([document.date if tokens else "" for document, tokens in zip(view.documents, modelled, strict=True)])
+    found = [document.date for document in view.documents]
+    if not any(found):
+        found = years_in_names([document.id for document in view.documents])
+    return Dates([date if tokens else "" for date, tokens in zip(found, modelled, strict=True)])
 
 
 @remembered

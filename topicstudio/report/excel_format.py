@@ -38,6 +38,8 @@ def write(report: Report, data: dict[str, Table], path: Path) -> Steps[list[str]
         limits = [(_("Note"), note) for note in sheets.notes]
         listing = [*limits, *((name, table.caption) for name, table in tables.items()), *paragraphs]
         yield from sheets.fill(contents, (report.title, report.subtitle), iter(listing))
+        if not report.sections and not sheets.notes:
+            book.worksheets()[1].activate()
         contents.set_column(0, 0, 24)
         contents.set_column(1, 1, 110, book.add_format({"text_wrap": True}))
     finally:

@@ -15,13 +15,16 @@ from topicstudio.project.view import View
 from topicstudio.report.charts import shortened
 from topicstudio.text.corpus import Corpus
 
+THIN = 0.1  # of a document's words
 REASONS = {
     "only": N_("Only one number of topics has been tried, so there is nothing to compare it with."),
     "no_topics": N_("The evidence is flat: no K predicts unseen documents clearly better than word frequency alone."),
     "level": N_("Perplexity levels off at {topics} topics: more do not predict unseen documents clearly better."),
-    "coherent": N_("Perplexity has not levelled off, so coherence decides, and it is highest at {topics} topics."),
+    "coherent": N_(
+        "Perplexity has not levelled off, so coherence (NPMI) decides, and it is highest at {topics} topics."
+    ),
     "stable": N_(
-        "Perplexity has not levelled off, so coherence decides. "
+        "Perplexity has not levelled off, so coherence (NPMI) decides. "
         "At {topics} topics it is as high as any, within the seeds' noise, and the topics are more stable."
     ),
     "flat": N_(
@@ -54,12 +57,14 @@ def period_name(period: Period) -> str:
 
 
 def describe_change(slopes: Slopes, topic: int) -> str:
-    return f"{('', '↑ ', '↓ ')[int(slopes.directions[topic])]}{100 * slopes.changes[topic]:+.1f}".replace("-", "−")
+    return f"{('', '↑ ', '↓ ')[int(slopes.directions[topic])]}{100 * slopes.changes[topic]:+z.2f}".replace("-", "−")
 
 
-def describe_breakdown(found: Breakdown, modelled: int) -> str:
+def describe_breakdown(view: View, found: Breakdown, by_time: bool) -> str:
     method = _("Each document counts once. Intervals are 95%, from resampling documents.")
-    left_out = modelled - np.count_nonzero(np.bincount(np.concatenate(found.groups.members)))
+    if by_time and not any(document.date for document in view.documents):
+        method += " " + _("The years are taken from the files' names.")
+    left_out = view.corpus.modelled_documents - np.count_nonzero(np.bincount(np.concatenate(found.groups.members)))
     if not left_out:
         return method
     return (
@@ -156,3 +161,22 @@ def describe_evaluation(evaluation: Evaluation) -> str:
         documents=len(evaluation.documents),
         folds=evaluation.folds,
     )
+
+
+def describe_thinness(view: View, document: int) -> str:
+    """As when it is in another language than the rest."""
+    modelled, words = (
+        int(view.corpus.document_tokens[document]),
+        int(np.ptp(view.tokens.starts[document : document + 2])),
+    )
+    if modelled >= THIN * words:
+        return ""
+    return _(
+        "Only {modelled:,} of its {words:,} words are modelled, so its topics say little.",
+        modelled=modelled,
+        words=words,
+    )
+
+
+def slope_title(slopes: Slopes) -> str:
+    return {10: _("Points a decade"), 1: _("Points a year")}.get(int(slopes.years)) or _("Points a month")

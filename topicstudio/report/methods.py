@@ -4,7 +4,7 @@ import numpy as np
 
 from topicstudio.analysis.documents import main_topics
 from topicstudio.corpus.documents import Source
-from topicstudio.messages import N_, _, language, ngettext
+from topicstudio.messages import N_, _, language, listed, ngettext
 from topicstudio.models.catalogue import MODELS
 from topicstudio.project.run import Run, RunEntry
 from topicstudio.project.view import View
@@ -32,7 +32,9 @@ def describe_run(run: RunEntry) -> str:
         "Run {run}: {model}, K = {topics}, seed {seed}",
         run=run.number,
         model=_(MODELS[settings.model].name),
-        topics=settings.topics,
+        topics=_("{topics} for each class", topics=settings.topics)
+        if MODELS[settings.model].needs_labels
+        else settings.topics,
         seed=settings.seed,
     )
     if run.edit:
@@ -112,7 +114,7 @@ def describe_unsegmented(corpus: Corpus) -> str:
     return _(
         "Text in {languages} cannot be cut into words here. "
         "Put spaces between its words, and choose “Already segmented”.",
-        languages=", ".join(map(language_name, corpus.limits.unsegmented)),
+        languages=listed(map(language_name, corpus.limits.unsegmented)),
     )
 
 
@@ -123,7 +125,7 @@ def describe_recipe(corpus: Corpus) -> str:
     def unit(given: float | None) -> str:
         return _("passages") if split and not given else _("documents")
 
-    parts = ", ".join(_(PART_NAMES[part]) for part in recipe.parts_of_speech)
+    parts = listed(_(PART_NAMES[part]) for part in recipe.parts_of_speech)
     sentences = [
         (splitting.segmented, _("The text was split at spaces only.")),
         (not splitting.segmented, _("Markup and addresses were removed.")),
@@ -144,7 +146,7 @@ def describe_recipe(corpus: Corpus) -> str:
         (is_chinese and parts, _("Of Chinese words, only {parts} were kept.", parts=parts)),
         (
             limits.languages,
-            _("Stop words were removed ({languages}).", languages=", ".join(map(language_name, limits.languages))),
+            _("Stop words were removed ({languages}).", languages=listed(map(language_name, limits.languages))),
         ),
         (recipe.stop_words, ngettext("{n} stop word was added.", "{n} stop words were added.", len(recipe.stop_words))),
         (recipe.drop_numbers, _("Numbers and single letters were dropped.")),

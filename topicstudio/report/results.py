@@ -7,10 +7,10 @@ from topicstudio.analysis.evaluation import METHODS
 from topicstudio.analysis.similarity import SAME_TOPIC
 from topicstudio.analysis.topics import largest
 from topicstudio.analysis.trends import Breakdown
-from topicstudio.messages import _, ngettext
+from topicstudio.messages import _, listed, ngettext
 from topicstudio.project import queries
 from topicstudio.report import figures
-from topicstudio.report.findings import describe_breakdown, describe_evaluation, field_name
+from topicstudio.report.findings import describe_breakdown, describe_evaluation, field_name, slope_title
 from topicstudio.report.methods import describe_clustering
 from topicstudio.report.model import Block, Cell, Figure, Paragraph, Share, Table
 from topicstudio.report.setting import EXAMPLES, with_examples
@@ -18,7 +18,7 @@ from topicstudio.report.subject import Subject
 
 TOP_WORDS = 10
 MOST_ROWS = 50  # of a heat map
-EXTREMES = 2  # rising topics in the figure, and as many falling ones
+EXTREMES = 4  # topics in the figure of trends
 
 
 def topics(subject: Subject) -> list[Block]:
@@ -29,7 +29,7 @@ def topics(subject: Subject) -> list[Block]:
             run.topics[k],
             Share(float(run.fit.shares[k])),
             float(scores["npmi"][k]) if scores else None,
-            run.word_list(k, TOP_WORDS),
+            listed(word for word, _probability in run.top_words(k, TOP_WORDS)),
         ]
         for k in run.shown.tolist()
     ]
@@ -77,22 +77,22 @@ def trends(subject: Subject) -> list[Block]:
     if not found or not slopes or not len(run.shown):
         return []
     ranked = run.shown[np.argsort(-slopes.changes[run.shown], kind="stable")]
-    extremes = list(dict.fromkeys([*ranked[:EXTREMES], *ranked[-EXTREMES:]]))
+    extremes = ranked[np.sort(largest(np.abs(slopes.changes[ranked]), EXTREMES))]
     directions = (_("unclear"), _("rising"), _("falling"))
     rows = [
         (
             run.topics[k],
-            *(Share(float(slopes.changes[k] + side * slopes.margins[k])) for side in (0, -1, 1)),
+            *(100 * float(slopes.changes[k] + side * slopes.margins[k]) for side in (0, -1, 1)),
             directions[int(slopes.directions[k])],
         )
         for k in ranked.tolist()
     ]
-    caption = _("Change in share from the first date to the last, on a fitted line, with its 95% interval")
+    caption = _("Change in share, in percentage points on a fitted line, with its 95% interval")
     return [
-        Paragraph(describe_breakdown(found, view.corpus.modelled_documents)),
-        Figure(figures.trend_lines(run, found, extremes), _("The topics that rose and fell most")),
+        Paragraph(describe_breakdown(view, found, by_time=True)),
+        Figure(figures.trend_lines(run, found, extremes), _("The topics that changed most")),
         _heat(subject, found, ranked, _("Period")),
-        Table((_("Topic"), _("Change"), _("Low"), _("High"), _("Direction")), rows, caption),
+        Table((_("Topic"), slope_title(slopes), _("Low"), _("High"), _("Direction")), rows, caption),
     ]
 
 
@@ -110,7 +110,7 @@ def groups(subject: Subject) -> list[Block]:
             rows = [_highest(found.highest(k, 1), k, run.topics[k]) for k in run.shown.tolist()]
             columns = (_("Topic"), field_name(field), _("Documents"), _("Mean share"), _("Low"), _("High"))
             blocks += [
-                Paragraph(describe_breakdown(found, view.corpus.modelled_documents)),
+                Paragraph(describe_breakdown(view, found, by_time=False)),
                 _heat(subject, found, run.shown, field_name(field)),
                 Table(columns, rows, _("The group that has most of each topic, with its 95% interval")),
             ]

@@ -66,8 +66,10 @@ def corpus(subject: Subject) -> list[Block]:
         for reason, documents in view.ledger()
     ]
     ledger = Table((_("Set aside because"), _("Documents"), _("For example")), rows, _("Documents that were set aside"))
-    warnings = map(Paragraph, describe_corpus_flaws(view.corpus))
-    return [corpus_facts(view.corpus), *([with_examples(ledger, with_text)] if rows else []), *warnings]
+    dates = sorted(document.date for document in view.documents if document.date and with_text)
+    remarks = [_("The documents date from {first} to {last}.", first=dates[0], last=dates[-1])] if dates else []
+    remarks += [] if view.trained.classes else describe_corpus_flaws(view.corpus)
+    return [corpus_facts(view.corpus), *([with_examples(ledger, with_text)] if rows else []), *map(Paragraph, remarks)]
 
 
 def method(subject: Subject) -> list[Block]:
@@ -119,7 +121,14 @@ def convergence(subject: Subject) -> list[Block]:
         _("Word frequency alone (unigram, Bayesian)"),
     )
     rows = list(zip(names, map(round, training_perplexities(run.corpus, run.fit)), strict=True))
-    return [curve, Table((_("Model"), _("Perplexity")), rows, _("Perplexity on this corpus (lower is better)"))]
+    return [
+        curve,
+        Table(
+            (_("Model"), _("Perplexity")),
+            rows,
+            _("Perplexity on the training text itself, which is lower than on unseen text"),
+        ),
+    ]
 
 
 def references(subject: Subject) -> list[Block]:

@@ -15,6 +15,7 @@ from topicstudio.report.results import TOP_WORDS, trend_of
 from topicstudio.report.subject import Subject
 
 LISTED_WORDS = 50
+LONGEST_TEXT = 30_000
 _RESERVED = re.compile(r"id|title|status|tokens|cluster|unknown_share|predicted_label|topic_\d+", re.IGNORECASE)
 
 
@@ -127,6 +128,12 @@ def _results(view: View) -> dict[str, Callable[[int], Cell]]:
         )
     if view.trained.classes:
         results["predicted_label"] = view.trained.predicted_label
+        results["predicted_share"] = lambda position: (
+            None if view.reason(position) else float(view.trained.allocation(position).max())
+        )
+    # New texts are read beside their results, unless they are too long for a spreadsheet's cells.
+    if unknown is not None and all(len(view.text(position)) < LONGEST_TEXT for position in range(len(view.documents))):
+        results["text"] = view.text
     if clustering := view.clustering:
         results["cluster"] = lambda position: int(clustering.numbers[position]) or None
     return results

@@ -133,5 +133,6 @@ def _encode(
     from topicstudio.text.tallies import renumber  # imports numba
 
     words, starts = renumber(tokens.ids, starts, new_ids)
-    passages, sizes = Passages(words, np.unique(starts), n_words), np.diff(starts)
+    sizes = np.diff(starts)
+    passages = Passages(words, np.r_[0, starts[1:][sizes > 0]], n_words)
     return passages, owners[sizes > 0], np.bincount(owners, sizes, len(tokens.starts) - 1).astype(np.int64)

@@ -136,6 +136,8 @@ def _topics(parent: Run, edit: Edit, numbers: list[int], corpus: Corpus, fit: Fi
         topics.append(topic)
     if edit.kind == "merge":
         place = numbers.index(edit.topics[0])
-        notes = (earlier[number].note for number in edit.topics)
-        topics[place] = replace(topics[place], note=" ".join(filter(None, notes)))
+        kept, absorbed = (earlier[number] for number in edit.topics)
+        names = [each.name for each in (kept, absorbed) if not _is_automatic(each.name, parent.corpus)]
+        note = " ".join(filter(None, (kept.note, *names[1:], absorbed.note)))  # nothing that the user wrote is lost
+        topics[place] = replace(topics[place], name=(*names, topics[place].name)[0], note=note)
     return tuple(topics)

@@ -6,12 +6,13 @@ from pathlib import Path
 from topicstudio.corpus.documents import Collection, Document
 from topicstudio.corpus.reading import read_collection
 from topicstudio.files import replacing
-from topicstudio.messages import _
+from topicstudio.messages import _, language
 from topicstudio.models.catalogue import infer
 from topicstudio.project.run import Run
 from topicstudio.project.study import Study
 from topicstudio.project.view import View
 from topicstudio.report.csv_format import write_csv
+from topicstudio.report.model import Report
 from topicstudio.report.tables import documents_table
 from topicstudio.steps import Stage, Steps
 from topicstudio.text.corpus import apply_corpus, unknown_shares
@@ -43,5 +44,10 @@ def infer_documents(run: Run, collection: Collection, threads: int | None = None
 
 def write_documents(view: View, target: Path) -> Steps[Exported]:
     with replacing(target) as draft:
-        yield from write_csv(documents_table(view), draft, Stage(_("Writing tables")))
-    return Exported(target)
+        if target.suffix.lower() != ".xlsx":
+            yield from write_csv(documents_table(view), draft, Stage(_("Writing tables")))
+            return Exported(target)
+        from topicstudio.report import excel_format
+
+        report = Report(_("New texts"), "", language.get(), [])
+        return Exported(target, (yield from excel_format.write(report, {"documents": documents_table(view)}, draft)))

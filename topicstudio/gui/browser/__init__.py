@@ -83,7 +83,7 @@ class Browser(QWidget):
         for each in (self.heat, self.map):
             each.show_documents(self._view, documents)
         if select_first and len(documents):
-            self.open(int(documents[0]))
+            self.open(int(documents[np.argmax(self._view.corpus.document_tokens[documents[:100]] > 0)]))
         elif select_first:
             self.reading.clear(_("No document matches."))
         elif self.reading.document is not None:

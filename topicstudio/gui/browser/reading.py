@@ -23,6 +23,7 @@ from topicstudio.messages import _
 from topicstudio.project.view import View
 from topicstudio.report.charts import BARE, Lines
 from topicstudio.report.figures import flow
+from topicstudio.report.findings import describe_thinness
 from topicstudio.report.methods import describe_decision
 from topicstudio.text.markup import Span
 
@@ -84,8 +85,8 @@ class Reading(QFrame):
         self.document, modelled = document, view.run is not None and not reason
         self.update_view(view)
         self.details.setText("  ·  ".join(f"{name}: {value}" for name, value in about.metadata.items() if value))
-        self.decision.setText(describe_mix(view, document) if reason else "")
-        self.decision.setVisible(predicted or bool(reason))
+        self.decision.setText(describe_mix(view, document) if reason else describe_thinness(view, document))
+        self.decision.setVisible(predicted or bool(self.decision.text()))
         self.tabs.setTabVisible(1, modelled)
 
         def work() -> tuple[str, Marks | None, list[Span], str]:

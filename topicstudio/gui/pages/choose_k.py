@@ -142,7 +142,7 @@ class ChooseKPage(QWidget):
             " ".join([progress] * bool(sweep.missing()) + ([describe_suggestion(sweep)] if suggested else []))
         )
         self.method.setText(describe_sweep(sweep) + " " + _("Click a point to train that model on the whole corpus."))
-        self.open.setText(_("Open the model with {topics} topics", topics=suggested))
+        self.open.setText(_("Use {topics} topics", topics=suggested))
         self.resume.setVisible(bool(sweep.missing()) and not running)
         self.open.setVisible(suggested is not None)
         self.outdated.setVisible(sweep.basis != self._session.study.basis())

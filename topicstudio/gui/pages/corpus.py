@@ -66,7 +66,7 @@ class CorpusPage(QWidget):
             field(_("A document of a text file is"), self.split),
             field(_("Dates such as 01/02/2024"), self.date_order),
         )
-        self._choices = panel(row(*fields, column(STRETCH, row(self.name_encoding, self.read_again))))
+        self._choices = panel(row(*fields, column(STRETCH, row(self.name_encoding, self.read_again)), spacing=20))
         return self._choices
 
     def _show_study(self) -> None:
@@ -102,7 +102,7 @@ class CorpusPage(QWidget):
         self.tabs.setTabVisible(TABLES, bool(tables))
         self.tabs.setCurrentIndex(TABLES if tables else LEDGER)
         self._choices.setVisible(bool(inputs and inputs.paths))
-        self.tables.editors.setEnabled(bool(inputs and inputs.paths))
+        self.tables.set_locked(not (inputs and inputs.paths))
         options = inputs.options if inputs else ReadingOptions()
         self.split.setCurrentIndex(SPLITS.index(options.split))
         self.date_order.setCurrentIndex(DAY_FIRST.index(options.day_first))

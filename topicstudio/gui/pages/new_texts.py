@@ -16,13 +16,16 @@ class NewTextsPage(QStackedWidget):
         super().__init__()
         self._session = session
         self.text = QPlainTextEdit(
-            tabChangesFocus=True, placeholderText=_("Paste a text here, or drop files on the window.")
+            tabChangesFocus=True,
+            placeholderText=_(
+                "Paste a text here, or drop files on the window. They are not kept in the project, so save their table."
+            ),
         )
         self.text.setAccessibleName(_("Pasted text"))
         self.text.setFixedHeight(52)
         self.find_topics = button(_("Find topics"), lambda: session.infer_text(self.text.toPlainText()), "primary")
         self.find_topics.setEnabled(False)
-        self.save, self.summary = button(_("Save as CSV…"), chooser.export_new_documents), Line("soft")
+        self.save, self.summary = button(_("Save the table…"), chooser.export_new_documents), Line("soft")
         links = Links(self)  # its documents are not the project's
         for name in ("topic", "word"):
             getattr(links, name).connect(getattr(session.links, name))
@@ -38,6 +41,9 @@ class NewTextsPage(QStackedWidget):
     def _show_inferred(self) -> None:
         view = self._session.inferred
         self.setCurrentIndex(self._session.run is not None)
+        self.find_topics.setText(
+            _("Predict the label") if self._session.run and self._session.run.classes else _("Find topics")
+        )
         self.browser.setVisible(view is not None)
         self.save.setVisible(view is not None)
         self.summary.setText(describe_new_documents(view) if view else "")

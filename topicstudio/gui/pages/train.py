@@ -30,7 +30,7 @@ class TrainPage(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._name = session, ""
         self._live: Snapshot | None = None  # while training; otherwise the page shows the session's run
         self.train = button(_("Train"), self._train, "primary")
         self.continue_ = button(_("Continue"), self._continue)
@@ -57,7 +57,9 @@ class TrainPage(QWidget):
         self._views.addWidget(self._results)
         self.caution = label(role="caution", wrap=True)
         self.setLayout(column(card(self.form), self.caution, (self._views, 1), spacing=12))
+        self.started.connect(self._views.setFocus)  # or it would jump from the disabled button to the next
         self.form.topics.valueChanged.connect(self._compile_ahead)
+        self.form.model.currentIndexChanged.connect(self._warn)
         self.form.model.activated.connect(self._choose_model)
         for box in (self.form.topics, self.form.iterations, self.form.seed):
             box.entered.connect(self.train.click)
@@ -113,13 +115,19 @@ class TrainPage(QWidget):
 
     def _reset_form(self) -> None:
         run = self._session.run
-        self._suggest_topics(*((run.settings.model, run.settings.topics) if run else ("lda", 0)))
+        name = self._session.study.name
+        model, self._name = self.form.model.currentData() if name == self._name else "lda", name  # as when read again
+        self._suggest_topics(*((run.settings.model, run.settings.topics) if run else (model, 0)))
         self._follow()  # so that Train can take the focus
+
+    def _warn(self) -> None:
+        flaws = describe_corpus_flaws(self._session.study.corpus)
+        self.caution.setText("\n".join(flaws))
+        self.caution.setVisible(bool(flaws) and not MODELS[self.form.model.currentData()].needs_labels)
 
     def _show_study(self) -> None:
         study = self._session.study
-        self.caution.setText("\n".join(describe_corpus_flaws(study.corpus)))
-        self.caution.setVisible(bool(self.caution.text()))
+        self._warn()
         self.size_line.setText(describe_size(study.corpus))
         notes = [*describe_reading(study.sources)[:3], describe_unsegmented(study.corpus)]
         self.reading.setText("\n".join(note[:300] for note in notes if note))

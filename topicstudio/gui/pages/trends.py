@@ -21,7 +21,7 @@ from topicstudio.project import queries
 from topicstudio.project.queries import Listing
 from topicstudio.report.charts import Chart
 from topicstudio.report.figures import group_bars, group_heat, trend_lines
-from topicstudio.report.findings import describe_breakdown, describe_change, field_name, period_name
+from topicstudio.report.findings import describe_breakdown, describe_change, field_name, period_name, slope_title
 
 LINES, STACKED, HEAT = range(3)
 MOST_LINES, MOST_LAYERS, MOST_ROWS = 12, 14, 30
@@ -49,7 +49,14 @@ class TrendsPage(QStackedWidget):
         listing.setMaximumWidth(440)
         controls = card(row(label(_("Compare by")), self.by, self._periods, STRETCH), margin=10)
         plot = card(self.kind, (self.chart, 1), self.caption, spacing=6)
-        self.addWidget(needs(_("Trends need a trained model, and documents with dates, labels or other metadata.")))
+        self.addWidget(
+            needs(
+                _(
+                    "Trends need a trained model, and dates or groups: from a column, from subfolders, from years in "
+                    "the files' names, or from a table of metadata that you add on the Corpus page."
+                )
+            )
+        )
         self.addWidget(panel(column(controls, (row((listing, 32), (plot, 68), spacing=12), 1), spacing=12)))
         for box in (self.by, self.period):
             box.activated.connect(self._compute)
@@ -148,8 +155,8 @@ class TrendsPage(QStackedWidget):
 
         if slopes:
             title, tip = (
-                _("Change, points"),
-                _("Percentage points from the first date to the last, on a fitted line. Arrows mark clear ones."),
+                slope_title(slopes),
+                _("Percentage points of change, on a line fitted to all dated documents. Arrows mark clear ones."),
             )
         else:
             title, tip = _("Range, points"), _("Percentage points between the highest group and the lowest.")
@@ -162,11 +169,11 @@ class TrendsPage(QStackedWidget):
             self._wanted or self.list.selected_items().tolist() or [*ranked[:2], *ranked[-2:]][: 4 if slopes else 1]
         )
         chosen = chosen if field is None else chosen[:1]
-        self.list.show_items(ranked, [topics, Column(title, describe, 98, RIGHT, paint, tip)])
+        self.list.show_items(ranked, [topics, Column(title, describe, 106, RIGHT, paint, tip)])
         with QSignalBlocker(self.list):
             self.list.select(*chosen)
         self._found, self._wanted = found, []
-        self.caption.setText(describe_breakdown(found, view.corpus.modelled_documents))
+        self.caption.setText(describe_breakdown(view, found, by_time=field is None))
         self._draw()
 
     def _draw(self) -> None:

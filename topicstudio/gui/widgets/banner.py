@@ -17,6 +17,7 @@ class Banner(QFrame):
         self._action: Callable[[], object] = self.hide
         self.offer = button("", lambda: self._action())
         self.setLayout(row((self.message, 1), self.offer, button(_("Dismiss"), self.hide, "quiet"), margin=5))
+        self.message.setIndent(8)
         self.hide()
 
     def say(self, text: str, role: str, offer: tuple[str, Callable[[], object]] | None = None) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from topicstudio.corpus.documents import Columns, Source
-from topicstudio.gui.widgets.basics import choice, column, field, panel, row
+from topicstudio.gui.widgets.basics import choice, column, field, label, panel, row
 from topicstudio.gui.widgets.checklist import Checklist
 from topicstudio.gui.widgets.table import Column, Table
 from topicstudio.messages import _
@@ -26,7 +26,10 @@ class TableRoles(QWidget):
         self.roles = {role: choice(_(name), 6) for role, name in ROLES.items() if role != "text"}
         others = ((field(_(ROLES[role]), box), 2) for role, box in self.roles.items())
         self.editors = panel(row((field(_("Text"), self.text), 3), *others))
-        self.setLayout(column(row((field(_("Table"), self.table), 3), (self.editors, 11)), (self.preview, 1)))
+        self.hint = label(role="caution", wrap=True)
+        self.setLayout(
+            column(row((field(_("Table"), self.table), 3), (self.editors, 11)), self.hint, (self.preview, 1))
+        )
         self.table.activated.connect(self._show_table)
         self.text.changed.connect(self._change)
         for box in self.roles.values():
@@ -57,6 +60,15 @@ class TableRoles(QWidget):
         chosen = {role: box.currentData() for role, box in self.roles.items()}
         self.changes[table.name] = replace(table.columns, text=tuple(self.text.chosen), **chosen)
         self._show_preview(table, self.changes[table.name])
+        self._say(_("Press Read again, below, to apply this."))
+
+    def set_locked(self, locked: bool) -> None:
+        self.editors.setEnabled(not locked)
+        self._say(_("To choose other columns, open the original files again.") if locked else "")
+
+    def _say(self, text: str) -> None:
+        self.hint.setText(text)
+        self.hint.setVisible(bool(text))
 
     def _show_preview(self, table: Source, columns: Columns) -> None:
         """Columns with a role come first."""

@@ -35,7 +35,7 @@
   set text(size: 9pt)
   par(text(fill: soft, topic.summary))
   if topic.note != "" { par(emph(topic.note)) }
-  for warning in topic.warnings { par(strong("! ") + warning) }
+  for warning in topic.warnings { block(fill: luma(240), inset: 0.45em, radius: 0.2em, warning) }
   grid(
     columns: (5.6cm, 1fr),
     column-gutter: 0.7cm,
@@ -71,8 +71,10 @@
     } else if part.kind == "Facts" {
       three-lines(part.names, (part.values,), part.names.map(name => true))
     } else if part.kind == "Table" {
-      block(sticky: true, above: 1.4em, below: 0.6em, width: 100%, caption(part))
-      three-lines(part.columns, part.rows, part.numeric)
+      block(breakable: part.rows.len() > 10, above: 1.4em, {
+        block(sticky: true, below: 0.6em, width: 100%, caption(part))
+        three-lines(part.columns, part.rows, part.numeric)
+      })
     } else if part.kind == "Figure" {
       block(breakable: false, above: 1.2em, picture(part) + v(-0.5em) + caption(part))
     } else {

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QLineEdit, QMenu
 
 from topicstudio.analysis.diagnostics import Diagnosis
@@ -93,6 +94,9 @@ class TopicDetail(QFrame):
         line.setAccessibleName(name)
         line.setToolTip(tip)
         line.editingFinished.connect(partial(self._annotate, field, line))
+        pause = QTimer(line, singleShot=True, interval=1500)  # so that a crash cannot take a note that is being typed
+        line.textEdited.connect(lambda: pause.start())
+        pause.timeout.connect(partial(self._annotate, field, line))
         line.returnPressed.connect(line.clearFocus)  # so that Undo is then the project's, not the line's
         self._session.run_leaving.connect(line.clearFocus)
         runner = self._session.runner
@@ -127,7 +131,7 @@ class TopicDetail(QFrame):
         self.number.setText(f"{topic.number}")
         self.share.setText(f"{topic.class_name[:30]}  ·  {share}" if topic.class_name else share)
         for line, text in ((self.name, topic.name), (self.note, topic.note)):
-            if not line.isModified():
+            if not line.hasFocus():
                 line.setText(text)
                 line.setCursorPosition(0)
         self.health.show_topic(self.index, self.diagnosis)
@@ -162,8 +166,10 @@ class TopicDetail(QFrame):
         line.setModified(False)
         if modified and (text or field == "note"):
             self._editor.annotate(self.index, **{field: text})
-        elif modified:
+        elif modified and not line.hasFocus():
             self.show_annotations()
+        else:
+            line.setModified(modified)  # an empty name is put back when the user leaves it
 
     def _offer_fixes(self) -> None:
         self._menu.clear()
