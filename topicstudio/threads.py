@@ -1,5 +1,6 @@
 """Threads for kernels that release the GIL."""
 
+import atexit
 import gc
 import os
 import sys
@@ -21,6 +22,7 @@ def tune_interpreter() -> None:
     sys.setswitchinterval(0.0001)
     # By default, reading spends a third of its time collecting documents that are no garbage.
     gc.set_threshold(500_000)
+    atexit.register(gc.freeze)  # or the exit would spend half a second looking for garbage
 
 
 class Team:

@@ -25,8 +25,8 @@ def equal_sweeps(data):
             took, topic_word = contender(data, k, 1, sweeps)
             seconds.append(took)
             held_out = perplexity(data.test, topic_word / topic_word.sum(axis=1, keepdims=True))
-            print(f"K={k:<4}{sweeps} sweeps  {contender.__name__:13}{took:6.2f} s  perplexity {held_out:.0f}")
-        print(f"K={k:<4}{min(seconds[1:]) / seconds[0]:.1f}x the fastest peer", flush=True)
+            print(f"K={k:<5}{sweeps} sweeps  {contender.__name__:13}{took:6.2f} s  perplexity {held_out:.0f}")
+        print(f"K={k:<5}{min(seconds[1:]) / seconds[0]:.1f}x the fastest peer", flush=True)
 
 
 def default_run(data):

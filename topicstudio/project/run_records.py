@@ -86,7 +86,7 @@ def read_run(connection: sqlite3.Connection, number: int) -> Run:
         parent,
         version,
         Settings(**json.loads(settings)),
-        _read_corpus(connection, corpus),
+        read_corpus(connection, corpus),
         Fit(**fit),
         np.array([column for (column,) in order]),
         read_topics(connection, number),
@@ -106,7 +106,7 @@ def _write_corpus(connection: sqlite3.Connection, corpus: Corpus) -> int:
     return write_record(connection, "corpus", fields_of(corpus, "passages") | plain | tokens)
 
 
-def _read_corpus(connection: sqlite3.Connection, record: int) -> Corpus:
+def read_corpus(connection: sqlite3.Connection, record: int) -> Corpus:
     fields = read_record(connection, record)
     fields["passages"] = Passages(fields.pop("words"), fields.pop("starts"), len(fields["vocabulary"]))
     fields |= {"recipe": Recipe.from_json(fields["recipe"]), "limits": from_json(Limits, fields["limits"])}

@@ -26,6 +26,7 @@ from topicstudio.project.checkpoint import Plan, checkpoint_fields, stopped_fit
 from topicstudio.project.records import fields_of, from_json, read_latest, replace_record, to_json
 from topicstudio.project.run import Run, RunEntry, Topic
 from topicstudio.project.run_records import (
+    read_corpus,
     read_entries,
     read_recipe,
     read_run,
@@ -34,6 +35,7 @@ from topicstudio.project.run_records import (
     write_run,
 )
 from topicstudio.project.sweep_records import read_sweep, write_plan, write_trial
+from topicstudio.text.corpus import Corpus
 from topicstudio.text.recipe import Recipe
 from topicstudio.text.tokens import Tokens
 
@@ -176,6 +178,11 @@ class Project:
     def runs(self) -> list[RunEntry]:
         with database.transaction(self.path) as connection:
             return read_entries(connection)
+
+    def last_corpus(self) -> Corpus | None:
+        with database.transaction(self.path) as connection:
+            (record,) = connection.execute("SELECT max(corpus) FROM runs").fetchone()
+            return read_corpus(connection, record) if record else None
 
     def run_recipe(self, run: int) -> Recipe:
         with database.transaction(self.path) as connection:

@@ -93,8 +93,10 @@ def create_study(path: Path, prepared: Prepared) -> Steps[Study]:
 
 def open_study(path: Path) -> Study:
     project = Project(path)
-    tokens = project.tokens()
-    corpus = build_corpus(tokens, project.recipe())
+    tokens, recipe = project.tokens(), project.recipe()
+    corpus = project.last_corpus()
+    if not corpus or (corpus.recipe, len(corpus.document_tokens) + 1) != (recipe, len(tokens.starts)):
+        corpus = build_corpus(tokens, recipe)
     return Study(project, project.name(), project.documents(), project.sources(), tokens, corpus, tuple(project.runs()))
 
 
