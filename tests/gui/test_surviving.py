@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 import sys
+import time
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -23,6 +24,7 @@ from PySide6.QtWidgets import (
 
 from tests import samples
 from topicstudio.gui import errors, library
+from topicstudio.gui.jobs import Job
 from topicstudio.steps import finish
 from topicstudio.workflows import train
 
@@ -188,6 +190,8 @@ def test_a_random_user_meets_no_fault(user, folder, tmp_path, monkeypatch, seed)
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(table)], ""))
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: ("", ""))
     monkeypatch.setattr(user.session.__class__, "run_sweep", _never_on_a_cluster(user.session.__class__.run_sweep))
+    run, lag = Job.run, random.Random(seed)  # slow jobs, so that the user is often quicker than they are
+    monkeypatch.setattr(Job, "run", lambda job: time.sleep(lag.random() ** 3 * 0.06) or run(job))
     user.drop(table)
     user.wait()
     user.train()

@@ -207,7 +207,9 @@ def test_a_cluster_gives_the_same_bits_though_a_process_is_killed(study_of, clus
     if victim == "worker":
         assert (project.sweep().missing(), printed.splitlines()[-1]) == ([], "Suggested K: 8")
     else:
-        assert (command.returncode, "Finished runs are kept" in errors, "Traceback" in errors) == (1, True, False)
+        assert (command.returncode, "Finished runs are kept" in errors, "Traceback" in errors) == (1, True, False), (
+            errors
+        )
 
 
 @pytest.mark.parametrize("address", ["tcp://127.0.0.1:{port}", "tcp://127.0.0.1:no port", "what://127.0.0.1:{port}"])

@@ -87,7 +87,7 @@ def _cluster(address: str, job: Job, data: Any) -> Iterator[tuple[Callable, Call
     except InputError:
         raise
     except Exception as error:  # whatever a worker or the connection raised
-        cause = str(error).partition("\n")[0][:200] or type(error).__name__
+        cause = str(error).partition("\n")[0][:200].rstrip(".") or type(error).__name__
         raise InputError(
             _(
                 "The cluster at {address} failed: {cause}. Its workers need this version of Topic Studio. "
@@ -106,7 +106,8 @@ def _connect(address: str) -> Any:
         from distributed.comm import get_address_host_port
     except ImportError as error:
         raise InputError(_("A cluster needs Dask. Install Topic Studio with its extra “cluster”.")) from error
-    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)  # its errors reach the user as ours
+    for name in ("distributed", "distributed.client"):  # their errors reach the user as ours
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:
         get_address_host_port(address)
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False, direct_to_workers=False)

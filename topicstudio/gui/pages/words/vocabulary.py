@@ -30,6 +30,8 @@ class VocabularyTab(QWidget):
         self.answer, self.table = label(role="soft", wrap=True), Table(_("Vocabulary"))
         self.stop, self.merge = button(_("Stop word"), self._stop), button(_("Merge…"), self._merge)
         self.keep = button(_("Keep it"), self._keep)
+        for control in (self.stop, self.merge, self.keep):
+            control.setEnabled(False)  # until there is a list
         self.stop.setToolTip(_("Drop the selected word."))
         self.merge.setToolTip(_("Count the selected word as another."))
         self.setLayout(
@@ -92,6 +94,7 @@ class VocabularyTab(QWidget):
         self.table.selectRow(min(max(place, 0), len(words) - 1))
         self.answer.setText(answer)
         self.keep.setVisible(dropped)
+        self.keep.setEnabled(dropped)
         for control in (self.stop, self.merge):
             control.setEnabled(len(words) > 0)
 
