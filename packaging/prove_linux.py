@@ -109,8 +109,8 @@ def main(archive: Path, scratch: Path) -> None:
     train_the_sample(app, "State of the Union 2", "second")
     export_a_project(app, app.library / "State of the Union.topics")
     use_command_line(app.run, app.home)
-    with app.window(app.home / "tables" / "vocabulary.csv"):  # as when a file is dropped on the icon
-        focus("vocabulary.*Topic Studio")
+    with app.window(app.home / "from the window.html"):  # as when a file is dropped on the icon
+        focus("from the window.*Topic Studio")
     print("The build works.")
 
 

@@ -22,6 +22,12 @@ def alone():
         yield team
 
 
+@pytest.fixture(params=["dense", "sparse"])
+def either_sweep(request, monkeypatch):
+    if request.param == "sparse":
+        monkeypatch.setattr("topicstudio.models.chain.MOST_WEIGHED", 0)
+
+
 def passages_of(*documents):
     words = np.concatenate(documents).astype(np.int32)
     return Passages(words, np.cumsum([0, *map(len, documents)]), int(words.max()) + 1)
@@ -35,19 +41,21 @@ def chi_square_p(visits, probabilities):
     return stats.chisquare(np.bincount(bins, visits.ravel())[used], np.bincount(bins, expected)[used]).pvalue
 
 
+@pytest.mark.usefixtures("either_sweep")
 @pytest.mark.parametrize(
-    ("documents", "topics"),
+    ("documents", "topics", "beta"),
     [
-        (([0, 0, 1], [1, 2], [2, 0]), 2),
-        (([0, 1, 1], [2, 1]), 3),
-        (([0, 0], [1]), 19),  # two vectors, the second mostly padding
-        (([0, 0],), 40),  # an odd number of vectors to bisect
-        (([0, 0],), 150),  # the kernel for any width
+        (([0, 0, 1], [1, 2], [2, 0]), 2, 0.4),
+        (([0, 1, 1], [2, 1]), 3, 0.4),
+        (([0, 0], [1]), 19, 0.4),  # two vectors, the second mostly padding
+        (([0, 0],), 40, 0.4),  # an odd number of vectors to bisect
+        (([0, 0],), 150, 0.4),  # the kernel for any width, and masks of several parts
+        (([0, 0], [0, 1]), 4, 0.002),  # bounds so loose that rejection often gives up
     ],
 )
-def test_a_tiny_corpus_is_sampled_from_its_enumerated_posterior(documents, topics, alone):
+def test_a_tiny_corpus_is_sampled_from_its_enumerated_posterior(documents, topics, beta, alone):
     passages, rng = passages_of(*documents), np.random.default_rng(topics)
-    alpha, beta = rng.uniform(0.3, 3, topics) * 1.5 / topics, 0.4
+    alpha = rng.uniform(0.3, 3, topics) * 1.5 / topics
     chain = Chain(passages, topics, rng.integers(0, topics, len(passages.words)), alone)
     visits = np.zeros((topics,) * len(passages.words))
     for seeds in rng.integers(0, 2**63, (12_000, 10)).tolist():  # thinned, since the test takes draws as independent
@@ -99,6 +107,26 @@ def test_each_draw_in_full_groups_on_two_threads_follows_its_conditional(topics)
                         row[new] += 1
 
 
+def test_one_sparse_sweep_moves_tokens_as_the_exact_twin_does():
+    """Where masks span several cache lines, and groups are full."""
+    passages, topics = samples.as_passages(samples.planted(documents=2500, length=200)[0]), 600
+    alpha, beta, rng = np.full(topics, 0.02), 0.05, np.random.default_rng(0)
+    with Team(2) as team:
+        chain = Chain(passages, topics, rng.integers(0, topics, len(passages.words)), team)
+        for seed in range(16):
+            before = chain.assignments()
+            chain.sweep(alpha, beta, seed)
+    assert np.diff(chain.tiles.group_starts).max() == 16
+
+    def moves(after):
+        passage_topic, word_topic = naive.counts(passages, before, topics)
+        new_to = (passage_topic[naive.owners(passages), after] == 0, word_topic[passages.words, after] == 0)
+        return [np.mean(each) for each in (after == before, *new_to, after >= 512)]
+
+    exact = naive.exact_gibbs(passages, before, alpha, beta, 1, rng)
+    np.testing.assert_allclose(moves(chain.assignments()), moves(exact), rtol=0.04)
+
+
 def compare_with_twin(passages, topics, sweeps, start):
     """Over several seeds, both chains must reach the same likelihood, sparsity and spread of topic sizes."""
     alpha, beta, results = np.full(topics, 5 / topics), 0.01, []
@@ -120,6 +148,7 @@ def compare_with_twin(passages, topics, sweeps, start):
     np.testing.assert_allclose(ours.mean(axis=0)[:3], exact.mean(axis=0)[:3], rtol=0.02)
 
 
+@pytest.mark.usefixtures("either_sweep")
 def test_production_settings_agree_with_the_exact_twin():
     counts, topic_word, shares = samples.planted(documents=1500, length=100)
     passages = samples.as_passages(counts)
@@ -128,6 +157,7 @@ def test_production_settings_agree_with_the_exact_twin():
 
 
 @pytest.mark.skipif(not datasets.FOLDER, reason="needs TOPICSTUDIO_CORPORA")
+@pytest.mark.usefixtures("either_sweep")
 @pytest.mark.parametrize("name", ["reuters", "csl"])
 def test_production_settings_agree_with_the_exact_twin_on_real_text(name):
     passages = samples.as_passages(datasets.load(name).train)
@@ -148,7 +178,7 @@ corpora = st.builds(
 )
 
 
-@given(corpora, st.sampled_from([1, 2, 16, 17, 150]), st.integers(1, 4))
+@given(corpora, st.sampled_from([1, 2, 16, 17, 150, 401, 1100]), st.integers(1, 4))
 def test_counts_always_match_the_assignments(passages, topics, threads):
     with Team(threads) as team:
         chain = Chain(passages, topics, np.zeros(len(passages.words), int), team)

@@ -13,10 +13,12 @@ from topicstudio.messages import InputError
 from topicstudio.models import priors
 from topicstudio.models.catalogue import MODELS, train
 from topicstudio.models.fit import Settings
+from topicstudio.models.kernels import dense, sparse
 from topicstudio.models.kernels.special import DIGAMMA, LOG, LOG_GAMMA, each
-from topicstudio.models.kernels.sweep import sweep
 from topicstudio.models.schedule import Schedule
 from topicstudio.steps import finish
+
+WIDE = Settings(topics=600, iterations=20)  # for the sparse sweep
 
 
 def corpus(model="lda"):
@@ -34,7 +36,7 @@ def digest(fit):
 
 
 def digests():
-    every = [*map(Settings, MODELS), Settings(topics=140, iterations=20)]
+    every = [*map(Settings, MODELS), Settings(topics=140, iterations=20), WIDE]
     return [digest(finish(train(corpus(settings.model), settings))) for settings in every]
 
 
@@ -58,8 +60,14 @@ def test_a_processor_without_vector_extensions_gives_the_same_bits():
 
 def test_a_second_process_compiles_nothing():
     digests()
-    assert sweep.signatures
-    assert in_another_process("digests(); print(len(sweep.stats.cache_hits), len(sweep.stats.cache_misses))") == "2 0"
+    assert all(each.sweep.signatures for each in (dense, sparse))
+    report = "[(len(each.sweep.stats.cache_hits), len(each.sweep.stats.cache_misses)) for each in (dense, sparse)]"
+    assert in_another_process(f"digests(); print({report})") == "[(2, 0), (1, 0)]"
+
+
+def test_many_topics_give_the_same_bits_on_any_threads_and_after_a_stop():
+    stopped = finish(train(corpus(), WIDE, 3), lambda snapshot: snapshot.iteration == 17)
+    assert digest(finish(train(corpus(), WIDE, 2, earlier=stopped))) == digest(finish(train(corpus(), WIDE, 1)))
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from topicstudio.models.kernels import summaries
-from topicstudio.models.kernels.sweep import SCRATCH_ROWS, Counts, Workspace, sweep
+from topicstudio.models.kernels import dense, sparse, summaries
 from topicstudio.models.kernels.tiles import lay_out
-from topicstudio.models.kernels.vectors import LANES, padded_zeros
+from topicstudio.models.kernels.turns import Counts, Turns
+from topicstudio.models.kernels.vectors import padded_zeros
 from topicstudio.text.corpus import Passages
 from topicstudio.threads import Team
 
-MOST_UNROLLED = 8  # vectors per row; wider rows share one kernel, since they gain little from their own
+MOST_WEIGHED = 400  # topics; with more, the sparse sweep is the faster one
 
 
 class Chain:
@@ -27,23 +27,20 @@ class Chain:
         passage_topic = _count(self.tiles.passages, assignments, padded_zeros(len(passages), topics, dtype))
         word_topic = _count(self.tiles.words, assignments, padded_zeros(passages.n_words, topics, dtype))
         self.counts = Counts(assignments, passage_topic, word_topic, word_topic[:, :topics].sum(axis=0, dtype=np.int32))
-        grid, vectors = self.tiles.grid, -(-topics // LANES)
-        self._work = Workspace(
-            turns=np.zeros(grid, np.int64),
-            finished=np.zeros(2, np.int64),
-            totals=padded_zeros(grid, topics + 64, np.int32),  # spaced, so that threads share no cache line
-            scratch=padded_zeros(grid * SCRATCH_ROWS, topics).reshape(grid, SCRATCH_ROWS, -1),
-            vectors=(0,) * (vectors if vectors <= MOST_UNROLLED else 0),
-        )
+        grid = self.tiles.grid
+        # The totals are spaced, so that threads share no cache line.
+        self._turns = Turns(np.zeros(grid, np.int64), np.zeros(2, np.int64), padded_zeros(grid, topics + 64, np.int32))
+        kernels = dense if topics <= MOST_WEIGHED else sparse
+        self._sweep, self._work = kernels.sweep, kernels.workspace(self.tiles, self.counts)
 
     def sweep(self, alpha: np.ndarray, beta: float, seed: int) -> None:
         """Draw every token's topic again."""
-        self._work.turns[:] = self._work.finished[:] = 0
+        self._turns.taken[:] = self._turns.finished[:] = 0
         threads = min(self._team.size, self.tiles.grid)
 
         def take_tiles(thread: int) -> None:
             home = thread * self.tiles.grid // threads  # keeps most rows in the same core's cache
-            while not sweep(self.tiles, self.counts, self._work, alpha, beta, seed, home):
+            while not self._sweep(self.tiles, self.counts, self._turns, self._work, alpha, beta, seed, home):
                 time.sleep(0)
 
         self._team.together(take_tiles, threads)
@@ -59,6 +56,14 @@ class Chain:
         assignments = np.empty_like(self.counts.assignments)
         assignments[self._positions] = self.counts.assignments
         return assignments
+
+    def add_to(self, passage_sums: np.ndarray, word_sums: np.ndarray) -> None:
+        """Add `passage_topic()` and `word_topic()`."""
+        parts = [
+            (self.counts.passage_topic, np.arange(len(passage_sums), dtype=np.uint32), passage_sums),
+            (self.counts.word_topic, self._word_rows, word_sums),
+        ]
+        self._team.together(lambda part: summaries.add_rows(*parts[part]), len(parts))
 
     def passage_topic(self) -> np.ndarray:
         return self.counts.passage_topic[:, : self.topics]

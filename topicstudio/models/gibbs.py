@@ -98,8 +98,7 @@ class _Run:
 
     def _add_sample(self) -> None:
         self.sums = self.sums or [np.zeros(counts.shape, np.float32) for counts in self._counts()]
-        for sums, counts in zip(self.sums, self._counts(), strict=True):
-            sums += counts
+        self.chain.add_to(*self.sums)
         self.samples += 1
 
     def state(self) -> dict[str, Any]:

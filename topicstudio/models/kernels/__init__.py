@@ -7,8 +7,10 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import numba
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable)
+Index = np.uint64  # spares numba's test for a negative index
 
 # No fastmath, which would let each processor round its own way. Without the runtime, no array is reference-counted.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}

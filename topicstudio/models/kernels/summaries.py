@@ -24,31 +24,37 @@ def log_likelihood(
 
     def block(index: int) -> float:
         first, end = bounds[index : index + 2]
-        scratch = np.stack([inverse, inverse])
-        return _sum_logs(
-            passages.starts[first : end + 1], passages.words, passage_topic[first:end], word_topic, scratch
-        )
+        starts, scratch = passages.starts[first : end + 1], np.stack([inverse, inverse])
+        columns = np.empty(len(inverse), np.int64)
+        return _sum_logs(starts, passages.words, passage_topic[first:end], word_topic, scratch, columns)
 
     return math.fsum(team.map(block, list(range(len(bounds) - 1)))) / tokens
 
 
 @kernel
 def _sum_logs(
-    starts: np.ndarray, words: np.ndarray, passage_topic: np.ndarray, word_topic: np.ndarray, scratch: np.ndarray
+    starts: np.ndarray,
+    words: np.ndarray,
+    passage_topic: np.ndarray,
+    word_topic: np.ndarray,
+    scratch: np.ndarray,
+    columns: np.ndarray,
 ) -> float:
-    """`scratch[0]` holds `1 / n_k`."""
-    logs, product, vectors = 0.0, 1.0, word_topic.shape[1] // LANES
+    """`scratch[0]` holds `1 / n_k`. `columns` lists the vectors in which a passage has any topic."""
+    logs, product = 0.0, 1.0
     for passage in range(len(passage_topic)):
-        length = np.float32(starts[passage + 1] - starts[passage])
-        for vector in range(vectors):
-            column = vector * LANES
-            store(scratch, 1, column, load(passage_topic, passage, column) / length * load(scratch, 0, column))
+        length, used = np.float32(starts[passage + 1] - starts[passage]), 0
+        for column in range(0, word_topic.shape[1], LANES):
+            counts = load(passage_topic, passage, column)
+            store(scratch, 1, column, counts / length * load(scratch, 0, column))
+            columns[used] = column
+            used += total(counts) > 0
         for token in range(starts[passage], starts[passage + 1]):
             word, ahead = words[np.uint64(token)], words[np.uint64(min(token + 16, len(words) - 1))]
             sums = zeros()
-            for vector in range(vectors):
-                prefetch(word_topic, ahead, vector * LANES)
-                sums = sums + load(scratch, 1, vector * LANES) * load(word_topic, word, vector * LANES)
+            for column in columns[:used]:
+                prefetch(word_topic, ahead, column)
+                sums = sums + load(scratch, 1, column) * load(word_topic, word, column)
             product *= total(sums)
             if product < 1e-250:  # one logarithm for many tokens
                 logs, product = logs + log(product), 1.0
@@ -78,6 +84,14 @@ def _keep_heaviest(word_topic: np.ndarray, rows: np.ndarray, weights: np.ndarray
                     weights[rank, topic], words[rank, topic] = weights[rank - 1, topic], words[rank - 1, topic]
                     rank -= 1
                 weights[rank, topic], words[rank, topic] = weight, word
+
+
+@kernel
+def add_rows(counts: np.ndarray, rows: np.ndarray, sums: np.ndarray) -> None:
+    for row in range(len(sums)):
+        source, target = counts[rows[row]], sums[row]
+        for topic in range(len(target)):
+            target[topic] += np.float32(source[topic])
 
 
 @kernel

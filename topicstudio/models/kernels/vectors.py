@@ -19,11 +19,15 @@ _FLOATS, _INTS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(_I32, LANES
 Emitter = tuple[Any, Callable]  # an intrinsic's signature and the function that emits its code
 
 
+def aligned_zeros(rows: int, columns: int, dtype: type) -> np.ndarray:
+    """A matrix that starts on a cache line."""
+    spare: np.ndarray = np.zeros(rows * columns + 64, dtype)
+    return spare[-spare.ctypes.data % 64 // spare.itemsize :][: rows * columns].reshape(rows, columns)
+
+
 def padded_zeros(rows: int, columns: int, dtype: type = np.float32) -> np.ndarray:
     """A matrix whose rows are whole vectors, none of which straddles a cache line."""
-    width = -(-columns // LANES) * LANES
-    spare: np.ndarray = np.zeros(rows * width + 64, dtype)
-    return spare[-spare.ctypes.data % 64 // spare.itemsize :][: rows * width].reshape(rows, width)
+    return aligned_zeros(rows, -(-columns // LANES) * LANES, dtype)
 
 
 def padded(matrix: np.ndarray) -> np.ndarray:
@@ -68,11 +72,11 @@ for _operation, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "t
     _define_operator(getattr(operator, _operation), _instruction)
 
 
-def _address(context: Any, builder: Any, kind: Any, matrix: Any, row: Any, column: Any) -> Any:
+def address(context: Any, builder: Any, kind: Any, matrix: Any, row: Any, column: Any, lanes: int = LANES) -> Any:
     """Of `matrix[row, column]`, as a pointer to a vector."""
     array = context.make_array(kind)(context, builder, matrix)
     pointer = cgutils.get_item_pointer(context, builder, kind, array, [row, column], wraparound=False)
-    return builder.bitcast(pointer, ir.VectorType(context.get_data_type(kind.dtype), LANES).as_pointer())
+    return builder.bitcast(pointer, ir.VectorType(context.get_data_type(kind.dtype), lanes).as_pointer())
 
 
 @intrinsic
@@ -80,7 +84,7 @@ def load(typing: Any, matrix: Any, row: Any, column: Any) -> Emitter:
     """`matrix[row, column:column + 16]`, from float32, uint16 or int32."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        values = builder.load(_address(context, builder, matrix, *args), align=1)
+        values = builder.load(address(context, builder, matrix, *args), align=1)
         return values if values.type == _FLOATS else builder.sitofp(builder.zext(values, _INTS), _FLOATS)
 
     return _vector(matrix, types.intp, types.intp), emit
@@ -91,7 +95,7 @@ def store(typing: Any, matrix: Any, row: Any, column: Any, vector: Any) -> Emitt
     """`matrix[row, column:column + 16] = vector`"""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[3], _address(context, builder, matrix, *args[:3]), align=4)
+        builder.store(args[3], address(context, builder, matrix, *args[:3]), align=4)
 
     return types.void(matrix, types.intp, types.intp, _vector), emit
 
@@ -101,10 +105,10 @@ def prefetch(typing: Any, matrix: Any, row: Any, column: Any) -> Emitter:
     """Start to bring a vector into the cache."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        address = builder.bitcast(_address(context, builder, matrix, *args[:3]), cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [address.type, _I32, _I32, _I32])
+        pointer = builder.bitcast(address(context, builder, matrix, *args[:3]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [pointer.type, _I32, _I32, _I32])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, _I32(0), _I32(3), _I32(1)])
+        builder.call(function, [pointer, _I32(0), _I32(3), _I32(1)])
 
     return types.void(matrix, types.intp, types.intp), emit
 
@@ -156,7 +160,7 @@ def transpose(typing: Any, matrix: Any, column: Any, target: Any) -> Emitter:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         rows = [
-            builder.load(_address(context, builder, matrix, args[0], _I64(row), args[1]), align=4)
+            builder.load(address(context, builder, matrix, args[0], _I64(row), args[1]), align=4)
             for row in range(LANES)
         ]
         for step in (1, 2, 4, 8):  # swap the off-diagonal blocks of each size
@@ -167,7 +171,7 @@ def transpose(typing: Any, matrix: Any, column: Any, target: Any) -> Emitter:
                 for row in range(LANES)
             ]
         for row, vector in enumerate(rows):
-            builder.store(vector, _address(context, builder, target, args[2], _I64(row), _I64(0)), align=4)
+            builder.store(vector, address(context, builder, target, args[2], _I64(row), _I64(0)), align=4)
 
     return types.void(matrix, types.intp, target), emit
 
@@ -205,19 +209,36 @@ def with_known_width(typing: Any, matrix: Any, vectors: Any) -> Emitter:
     return matrix(matrix, vectors), emit
 
 
+def _fraction(builder: Any, seed: Any, position: Any, digits: int) -> Any:
+    """The top bits of one number of a SplitMix64 stream, or of a vector of them."""
+
+    def constant(value: int) -> Any:
+        return position.type([value] * LANES if isinstance(position.type, ir.VectorType) else value)
+
+    bits = builder.add(seed, builder.mul(position, constant(0x9E3779B97F4A7C15)))
+    for shift, multiplier in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        bits = builder.mul(builder.xor(bits, builder.lshr(bits, constant(shift))), constant(multiplier))
+    return builder.lshr(bits, constant(64 - digits))
+
+
 @intrinsic
 def uniforms(typing: Any, seed: Any, position: Any) -> Emitter:
-    """Numbers `position` to `position + 15` of the SplitMix64 stream of `seed`, as 24-bit fractions in [0, 1)."""
+    """Numbers `position` to `position + 15` of the stream of `seed`, as 24-bit fractions in [0, 1)."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        longs = ir.VectorType(_I64, LANES)
-        positions = builder.add(_spread(builder, args[1]), longs(list(range(LANES))))
-        bits = builder.add(_spread(builder, args[0]), builder.mul(positions, longs([0x9E3779B97F4A7C15] * LANES)))
-        for shift, multiplier in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-            bits = builder.mul(
-                builder.xor(bits, builder.lshr(bits, longs([shift] * LANES))), longs([multiplier] * LANES)
-            )
-        top = builder.trunc(builder.lshr(bits, longs([40] * LANES)), _INTS)
+        positions = builder.add(_spread(builder, args[1]), ir.VectorType(_I64, LANES)(list(range(LANES))))
+        top = builder.trunc(_fraction(builder, _spread(builder, args[0]), positions, 24), _INTS)
         return builder.fmul(builder.sitofp(top, _FLOATS), _FLOATS([2.0**-24] * LANES))
 
     return _vector(types.int64, types.int64), emit
+
+
+@intrinsic
+def uniform(typing: Any, seed: Any, position: Any) -> Emitter:
+    """One such number, of 53 bits."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        top = builder.sitofp(_fraction(builder, args[0], args[1], 53), ir.DoubleType())
+        return builder.fmul(top, top.type(2.0**-53))
+
+    return types.float64(types.int64, types.int64), emit

@@ -1,4 +1,4 @@
-"""One sweep of collapsed Gibbs sampling: `p(z = k) ~ (n_dk + alpha_k) (n_wk + beta) / (n_k + V beta)`.
+"""The sweep that weighs every topic: `p(z = k) ~ (n_dk + alpha_k) (n_wk + beta) / (n_k + V beta)`.
 
 A group of tokens goes through three stages. Weighing has one topic in each lane of a vector, picking has one token
 in each lane, and moving writes the counts.
@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicstudio.models.kernels import inlined, kernel
-from topicstudio.models.kernels.atomics import atomic_add, atomic_claim, atomic_read
+from topicstudio.models.kernels import Index, inlined, kernel
 from topicstudio.models.kernels.tiles import Tiles
+from topicstudio.models.kernels.turns import FINISHED, Counts, Turns, finish_tile, take_tile, token_at
 from topicstudio.models.kernels.vectors import (
     LANES,
     gather,
     if_at_most,
     load,
+    padded_zeros,
     prefetch,
     store,
     transpose,
@@ -25,69 +26,42 @@ from topicstudio.models.kernels.vectors import (
     zeros,
 )
 
-PATIENCE = 50_000  # looks for a free tile before a waiting thread gives up its core
 # Rows of a tile's scratch matrix. The first 16 hold the weights of a group's tokens.
 ALPHA, INVERSE, INVERSE_WITHOUT, PICKS, LANE_SUMS = range(LANES, LANES + 5)
 SCRATCH_ROWS = LANE_SUMS + LANES
 ONE = np.float32(1)
-Index = np.uint64  # spares numba's test for a negative index
-
-
-class Counts(NamedTuple):
-    """What a sweep changes. The matrices are padded to whole vectors."""
-
-    assignments: np.ndarray  # in the order of the tiles
-    passage_topic: np.ndarray
-    word_topic: np.ndarray
-    totals: np.ndarray
+MOST_UNROLLED = 8  # vectors per row; wider rows share one kernel, since they gain little from their own
 
 
 class Workspace(NamedTuple):
-    """What the threads of a sweep share. `turns`, `totals` and `scratch` have an entry for each block of passages."""
-
-    turns: np.ndarray  # how many of the block's tiles have been taken; zero at the start
-    finished: np.ndarray  # the number of finished tiles, and of finished diagonals; zero at the start
-    totals: np.ndarray
-    scratch: np.ndarray
+    scratch: np.ndarray  # a matrix for each block of passages
     vectors: tuple  # see `with_known_width`
 
 
+def workspace(tiles: Tiles, counts: Counts) -> Workspace:
+    scratch = padded_zeros(tiles.grid * SCRATCH_ROWS, len(counts.totals)).reshape(tiles.grid, SCRATCH_ROWS, -1)
+    vectors = scratch.shape[2] // LANES
+    return Workspace(scratch, (0,) * (vectors if vectors <= MOST_UNROLLED else 0))
+
+
 @kernel
-def sweep(tiles: Tiles, counts: Counts, work: Workspace, alpha: np.ndarray, beta: float, seed: int, home: int) -> bool:
-    """Take tiles until none is left. Any number of threads may do so at once, each starting at its `home` block.
-
-    A diagonal opens when the one before has been merged into the topic totals. Returns False, to be called again,
-    if that takes long, since the thread that it waits for may need this core.
-    """
-    grid, waited = tiles.grid, 0
-    while waited < PATIENCE:
-        turn = atomic_read(work.finished, 1)
-        if turn == grid:
-            return True
-        waited += 1
-        for step in range(grid):
-            block = (home + step) % grid
-            if atomic_read(work.turns, block) != turn or not atomic_claim(work.turns, block, turn):
-                continue
-            scratch, totals = with_known_width(work.scratch[block], work.vectors), work.totals[block]
-            for topic in range(len(alpha)):
-                scratch[ALPHA, topic], totals[topic] = alpha[topic], counts.totals[topic]
-            passage_topic = with_known_width(counts.passage_topic, work.vectors)
-            own = Counts(counts.assignments, passage_topic, with_known_width(counts.word_topic, work.vectors), totals)
-            _sample_tile(tiles, block * grid + (block + turn) % grid, own, scratch, len(alpha), beta, seed)
-            if atomic_add(work.finished, 0, 1) % grid == grid - 1:
-                _merge(work.totals, counts.totals)
-                atomic_add(work.finished, 1, 1)
-            waited = 0
-    return False
-
-
-@inlined
-def _merge(tile_totals: np.ndarray, totals: np.ndarray) -> None:
-    for topic in range(len(totals)):
-        before = totals[topic]
-        for block in range(len(tile_totals)):
-            totals[topic] += tile_totals[block, topic] - before
+def sweep(
+    tiles: Tiles, counts: Counts, turns: Turns, work: Workspace, alpha: np.ndarray, beta: float, seed: int, home: int
+) -> bool:
+    """Sample tiles until none is free, and tell whether the sweep is over. Any number of threads may do so at once."""
+    passage_topic = with_known_width(counts.passage_topic, work.vectors)
+    word_topic = with_known_width(counts.word_topic, work.vectors)
+    while True:
+        tile = take_tile(turns, counts.totals, home)
+        if tile < 0:
+            return tile == FINISHED
+        block = tile // tiles.grid
+        scratch = with_known_width(work.scratch[block], work.vectors)
+        for topic in range(len(alpha)):
+            scratch[ALPHA, topic] = alpha[topic]
+        own = Counts(counts.assignments, passage_topic, word_topic, turns.totals[block])
+        _sample_tile(tiles, tile, own, scratch, len(alpha), beta, seed)
+        finish_tile(turns, counts.totals)
 
 
 @inlined
@@ -112,15 +86,10 @@ def _sample_tile(
 
 
 @inlined
-def _token(tiles: Tiles, counts: Counts, token: int) -> tuple[np.uint32, np.uint32, np.uint16]:
-    return tiles.passages[Index(token)], tiles.words[Index(token)], counts.assignments[Index(token)]
-
-
-@inlined
 def _weigh(tiles: Tiles, counts: Counts, scratch: np.ndarray, token: int, row: int, beta: np.float32) -> None:
     """Write the token's weights to `scratch[row]`, each added to those of the same lane in earlier vectors."""
-    passage, word, old = _token(tiles, counts, token)
-    next_passage, next_word, _topic = _token(tiles, counts, min(token + LANES, len(tiles.words) - 1))
+    passage, word, old = token_at(tiles, counts, token)
+    next_passage, next_word, _topic = token_at(tiles, counts, min(token + LANES, len(tiles.words) - 1))
     # The token leaves the counts in a register: writing them here would stall the loads below.
     own_weight = (
         (np.float32(counts.passage_topic[passage, old]) - ONE + scratch[ALPHA, old])
@@ -163,7 +132,7 @@ def _pick(scratch: np.ndarray, topics: int, seed: int, first: int) -> None:
 
 @inlined
 def _move(tiles: Tiles, counts: Counts, token: int, new: np.uint16) -> None:
-    passage, word, old = _token(tiles, counts, token)
+    passage, word, old = token_at(tiles, counts, token)
     counts.assignments[Index(token)] = new
     counts.passage_topic[passage, old] -= 1
     counts.passage_topic[passage, new] += 1
