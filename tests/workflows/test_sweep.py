@@ -252,6 +252,9 @@ def test_each_planted_flaw_is_named_and_sound_topics_have_none(study_of):
     twice = run.fit.reordered(np.r_[0:6, 0])
     twins = diagnose(run.corpus, twice, run.document_topics[:, np.r_[0:6, 0]]).flaws
     assert [(flaw.kind, flaw.culprit) for each in twins for flaw in each] == [("twin", 6), ("twin", 0)]
+    emptied = replace(twice, shares=np.r_[run.fit.shares, 0])
+    (unused,) = diagnose(run.corpus, emptied, run.document_topics[:, np.r_[0:6, 0]]).flaws[6]
+    assert unused.kind == "unused"
     fused = finish(edit_run(sound, run, Edit("merge", topics=(1, 2))))[1]
     assert not any(queries.diagnosis(sound.view(finish(edit_run(sound, fused, split_edit(sound, fused, 1)))[1])).flaws)
 

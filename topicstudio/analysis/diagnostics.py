@@ -16,13 +16,14 @@ ONE_SOURCE = 0.5
 LEAST_DOCUMENTS = 10  # with fewer, a topic may well be one document's
 NEAR_TWIN = 0.6
 INCOHERENT = 0.02
+UNUSED = 0.01  # of an average topic's share
 SHORT_TEXT = 10  # modelled words
 FEW_PASSAGES = 100
 
 
 @dataclass(frozen=True)
 class Flaw:
-    kind: str  # "background", "common", "document", "duplicates", "twin" or "incoherent"
+    kind: str  # "background", "common", "document", "duplicates", "twin", "incoherent" or "unused"
     culprit: int = -1  # the document, or the other topic
     share: float = 0.0
     words: tuple[int, ...] = ()  # that are worth stopping
@@ -54,6 +55,9 @@ def diagnose(corpus: Corpus, fit: Fit, document_topics: np.ndarray) -> Diagnosis
     background = _spreads(corpus, fit) >= least
     everywhere = np.bincount(tops.ravel()) > max(topics / 2, 2)
     for topic, found in enumerate(flaws):
+        if fit.shares[topic] < UNUSED / topics:
+            found.append(Flaw("unused"))
+            continue
         found += _one_source(corpus, document_topics[:, topic])
         if background[topic]:
             found.append(Flaw("background", words=tuple(tops[topic, :5].tolist())))

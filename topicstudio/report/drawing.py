@@ -149,9 +149,11 @@ def _lines(chart: Lines, axes: Axes, grey: bool) -> list[Any]:
         marker = (
             (MARKERS[number % 8] if grey else "o") if (series.band and known.sum() <= 40) or known.sum() == 1 else ""
         )
+        if not known.all():  # across the gaps, where the solid line is left out
+            axes.plot(series.x[known], series.y[known], color=colour, linestyle=":", linewidth=0.6)
         marks += axes.plot(
-            series.x[known],
-            series.y[known],
+            series.x,
+            series.y,
             color=colour,
             linestyle=dash,
             linewidth=1.3,

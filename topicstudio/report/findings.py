@@ -33,6 +33,7 @@ REASONS = {
     ),
 }
 FLAWS = {
+    "unused": N_("The model hardly uses it, so its words mean little. Fewer topics may do."),
     "background": N_("These may be background words: the topic is spread thinly over many documents."),
     "common": N_("It shares background words with most other topics: {words}."),
     "document": N_("{share:.0%} of it comes from one document, {document}."),
@@ -125,7 +126,7 @@ def describe_flaw(view: View, flaw: Flaw, with_text: bool) -> str:
 
 
 def name_fix(view: View, flaw: Flaw) -> str:
-    if flaw.kind in ("twin", "incoherent") and view.trained.classes:
+    if flaw.kind == "unused" or (flaw.kind in ("twin", "incoherent") and view.trained.classes):
         return _("Hide")
     names = {
         "background": _("Stop words…"),

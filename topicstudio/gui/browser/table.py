@@ -24,7 +24,7 @@ class DocumentTable(Table):
                 Column(_("Label"), partial(_describe_label, view), 100, tip=_("An arrow marks a predicted label."))
             )
         if any(document.date for document in some):
-            columns.append(Column(_("Date"), lambda item: documents[item].date, 90))
+            columns.append(Column(_("Date"), lambda item: documents[item].date, self.width_for(["0000-00-00"])))
         if clustering := view.clustering:
             columns.append(Column(_("Cluster"), lambda item: str(clustering.numbers[item] or ""), 54, RIGHT))
         if (unknown := view.unknown_shares) is not None:

@@ -106,8 +106,12 @@ class LineMarks(Marks):
                 _fill_between(painter, scale, series.x, *series.band, tint(series.colour, 0.16))
             known = ~np.isnan(series.y)
             points = scale.polygon(series.x[known], series.y[known])
+            if not known.all():  # across the gaps, where the solid line is left out
+                painter.setPen(_pen(series.colour, 1, Qt.PenStyle.DotLine))
+                painter.drawPolyline(points)
             painter.setPen(_pen(series.colour, *((1, Qt.PenStyle.DashLine) if series.is_baseline else (2,))))
-            painter.drawPolyline(points)
+            for first, end in np.flatnonzero(np.diff(np.r_[False, known, False])).reshape(-1, 2):
+                painter.drawPolyline(scale.polygon(series.x[first:end], series.y[first:end]))
             if (series.band or known.sum() == 1) and 10 * known.sum() < scale.x(self.x[1]) - scale.x(self.x[0]):
                 painter.setPen(_pen(series.colour, 6))
                 painter.drawPoints(points)

@@ -1,6 +1,6 @@
 """A table of any length, which asks only for the cells that it shows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -159,6 +159,9 @@ class Table(QTableView):
         with QSignalBlocker(self):
             self.setCurrentIndex(self._model.index(row, 0))
         self.verticalScrollBar().setValue(scrolled)
+
+    def width_for(self, texts: Iterable[str]) -> int:
+        return max(map(self.fontMetrics().horizontalAdvance, texts), default=0) + 2 * PADDING + 2
 
     def current_item(self) -> int | None:
         index = self.currentIndex()

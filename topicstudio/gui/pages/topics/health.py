@@ -67,7 +67,7 @@ class Health(QWidget):
             return partial(
                 WordPrompt, self, _("Stop words"), _("Take these out of the whole model:"), self._stop, words
             )
-        if run.classes:
+        if run.classes or flaw.kind == "unused":
             return partial(editor.annotate, index, hidden=True)
         if flaw.kind == "twin":
             return partial(editor.apply, Edit("merge", topics=tuple(sorted((number, run.topics[flaw.culprit].number)))))

@@ -18,6 +18,7 @@ from topicstudio.report.figures import word_bars, word_cloud
 SHOWN_WORDS = 40
 FIGURE_WORDS = 20
 STEPS = 20
+WIDEST_WORD = 124  # pixels
 
 
 class WordBars(QWidget):
@@ -86,7 +87,7 @@ class WordBars(QWidget):
         self.table.show_items(
             len(words),
             [
-                Column(_("Word"), bars.y_names.__getitem__),
+                Column(_("Word"), bars.y_names.__getitem__, min(self.table.width_for(bars.y_names), WIDEST_WORD)),
                 Column(
                     _("In this topic") + "\t" + _("In all"),
                     describe,
