@@ -43,7 +43,7 @@ def default_run(data):
 
 def machine(data):
     """One thread beside two, and the part of their time that more cores would spend working, by tile sizes alone."""
-    for k in (20, 100, 500):
+    for k in (20, 100):
         compile_kernels(Settings(topics=k))
         models = (LDA(k, max_iter=100, optimize_priors=False, n_jobs=threads) for threads in (1, 2))
         print(f"K={k:<4}100 sweeps", *(f"{peers.timed(partial(model.fit, data.train)):.2f} s" for model in models))

@@ -278,6 +278,7 @@ def test_the_dialog_chooses_sections_and_language_and_a_plot_saves_and_copies(re
     dialog = reader.window.export
     reader.click(reader.window.export_button)
     dialog.language.setCurrentIndex(1)
+    dialog.title.setText("<i>论文</i>")
     dialog.sections["references"].setChecked(False)
     assert not dialog.sections["sweep"].isEnabled()
     dialog.accept()
@@ -287,5 +288,6 @@ def test_the_dialog_chooses_sections_and_language_and_a_plot_saves_and_copies(re
     reader.wait()
     page = (tmp_path / "out.html").read_text(encoding="utf-8")
     assert ("主题地图" in page, "参考文献" in page) == (True, False)
+    assert "<title>&lt;i&gt;论文&lt;/i&gt;" in page
     assert (tmp_path / "out.pdf").read_bytes().startswith(b"%PDF")
     assert QGuiApplication.clipboard().image().width() == 1890

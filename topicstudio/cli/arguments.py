@@ -124,6 +124,7 @@ def _export() -> _Parser:
     add("--run", type=int, metavar="N", help="default: the latest finished run")
     add("--clusters", type=_positive, metavar="N", help="default: as in the window, where it starts at one per label")
     add("--language", choices=LANGUAGES, default="en")
+    add("--title", default="", metavar="TEXT", help="of the report; default: the name of the input")
     add("--no-text", action="store_true", help="leave out all document text, titles, ids and metadata")
     add("--sections", type=_sections, default=SECTIONS, metavar="A,B", help=f"default: all of {', '.join(SECTIONS)}")
     add("--group-by", metavar="C", help="compare the groups of this metadata column too")

@@ -102,7 +102,9 @@ def export(arguments: Namespace) -> int:
         raise InputError(
             f"No document has the metadata “{field}”. Choose from: {', '.join(study.documents[0].metadata)}."
         )
-    options = Options(frozenset(arguments.sections), with_text, arguments.greyscale, arguments.clusters, field=field)
+    options = Options(
+        frozenset(arguments.sections), with_text, arguments.greyscale, arguments.clusters, None, field, arguments.title
+    )
     with speaking(arguments.language):
         for note in _follow(exporting.export(study, run, arguments.output, options)).notes:
             print(note, file=sys.stderr)

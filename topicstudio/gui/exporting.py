@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QGridLayout, QMenu, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QGridLayout, QLineEdit, QMenu, QWidget
 
 from topicstudio.gui import library
 from topicstudio.gui.dialogs import FileChooser
@@ -28,7 +28,7 @@ class ExportDialog(QDialog):
         self._session, self._chooser, self._trends = session, chooser, trends
         self.setWindowTitle(_("Export"))
         self.setMinimumWidth(540)
-        self.format, self.language = QComboBox(), QComboBox()
+        self.format, self.language, self.title = QComboBox(), QComboBox(), QLineEdit()
         for suffix, name in FORMATS.items():
             self.format.addItem(f"{_(name)} ({suffix})" if suffix else _(name), suffix)
         for code, name in LANGUAGE_NAMES.items():
@@ -45,7 +45,11 @@ class ExportDialog(QDialog):
             "caption",
             True,
         )
-        self._report = panel(column(label(_("Sections"), "caption"), grid, hint, self.greyscale, spacing=8))
+        self._report = panel(
+            column(
+                field(_("Title"), self.title), label(_("Sections"), "caption"), grid, hint, self.greyscale, spacing=8
+            )
+        )
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         export = self.buttons.button(QDialogButtonBox.StandardButton.Ok)
         export.setText(_("Export…"))
@@ -57,6 +61,7 @@ class ExportDialog(QDialog):
         self.accepted.connect(self._export)
         self.format.currentIndexChanged.connect(self._adapt)
         self.confidential.toggled.connect(self._adapt)
+        session.opened.connect(self.title.clear)
 
     def ask(self) -> None:
         self._session.run_leaving.emit()  # a name that is being typed
@@ -66,6 +71,7 @@ class ExportDialog(QDialog):
     def _adapt(self) -> None:
         session = self._session
         ran = {"sweep": session.sweep, "stability": session.view.stability, "classification": session.evaluation}
+        self.title.setPlaceholderText(_("Topic model") if self.confidential.isChecked() else session.study.name)
         self._report.setEnabled(self.format.currentData() not in ("", ".json"))
         for key, box in self.sections.items():
             box.setEnabled(bool(ran.get(key, True)) and not (key in FROM_METADATA and self.confidential.isChecked()))
@@ -75,7 +81,7 @@ class ExportDialog(QDialog):
         if target := self._chooser.export_target(self.format.currentData()):
             chosen = frozenset(key for key, box in self.sections.items() if box.isChecked())
             with_text, greyscale = not self.confidential.isChecked(), self.greyscale.isChecked()
-            options = Options(chosen, with_text, greyscale, None, *self._trends.choices())
+            options = Options(chosen, with_text, greyscale, None, *self._trends.choices(), self.title.text())
             self._session.export(target, options, self.language.currentData())
 
 

@@ -41,7 +41,7 @@ def build_report(subject: Subject) -> Steps[Report]:
             blocks = BUILDERS[key](subject) if key in BUILDERS else (yield from _profiles(subject))
             sections += [Section(_(title), blocks)] if blocks else []
     subtitle = ngettext("{n} topic, run {run}", "{n} topics, run {run}", len(run.topics), run=run.number)
-    title = subject.name if options.with_text else _("Topic model")
+    title = options.title.strip() or (subject.name if options.with_text else _("Topic model"))
     return Report(title, subtitle, language.get(), sections, options.greyscale)
 
 

@@ -19,6 +19,7 @@ class Options:
     clusters: int | None = None
     period: Period | None = None
     field: str | None = None  # to compare groups by, beside the labels
+    title: str = ""  # by default the collection's name
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,8 @@ class Mix(Table):
             if isinstance(owner, Topic):
                 area, colour = draw_chip(painter, area, owner), owner.colour
                 owner = owner.title
-            middle = area.width() * 3 // 5 if area.width() > 260 else area.width() - 36
+            value_width = painter.fontMetrics().horizontalAdvance("100% ")
+            middle = area.width() * 3 // 5 if area.width() > 260 else area.width() - value_width
             draw_text(painter, area.adjusted(0, 0, middle - area.width() - 8, 0), owner)
             draw_bar(painter, area.adjusted(middle, 0, 0, 0), float(shares[index]), colour, f"{shares[index]:.0%}")
 
