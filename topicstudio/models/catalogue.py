@@ -9,7 +9,7 @@ import numpy as np
 
 from topicstudio.memory import check_memory
 from topicstudio.messages import N_, InputError, _
-from topicstudio.models.fit import Fit, Settings, Training
+from topicstudio.models.fit import MOST_WEIGHED, Fit, Settings, Training
 from topicstudio.steps import finish
 from topicstudio.text.corpus import Passages
 from topicstudio.threads import Team
@@ -96,6 +96,8 @@ def memory_need(passages: Passages, settings: Settings) -> int:
     topics = settings.topics * (1 if passages.labels is None else passages.labels.shape[1])
     tokens = len(passages.words) if passages.weights is None or settings.model != "lda" else int(passages.weights.sum())
     per_token, per_cell = model_named(settings.model).bytes_each
+    if settings.model == "lda" and topics > MOST_WEIGHED:
+        per_token += 12  # its topic and place, by passage and by word
     return per_token * tokens + per_cell * (len(passages) + passages.n_words) * (topics + 8)
 
 

@@ -5,14 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from topicstudio.models.fit import MOST_WEIGHED
 from topicstudio.models.kernels import dense, sparse, summaries
 from topicstudio.models.kernels.tiles import lay_out
 from topicstudio.models.kernels.turns import Counts, Turns
 from topicstudio.models.kernels.vectors import padded_zeros
 from topicstudio.text.corpus import Passages
 from topicstudio.threads import Team
-
-MOST_WEIGHED = 400  # topics; with more, the sparse sweep is the faster one
 
 
 class Chain:

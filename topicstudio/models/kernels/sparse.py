@@ -28,8 +28,8 @@ from topicstudio.models.kernels.turns import FINISHED, Counts, Turns, finish_til
 from topicstudio.models.kernels.vectors import LANES, prefetch, uniform
 
 TRIES = 64  # random numbers for each token; the last is for weighing every topic after all
-# A token's row of `Scratch.spans`: its first draw, and where each span of that draw ends.
-DRAW, OLD, SHARED, PASSAGE, WORD, ANY = range(6)
+# A token's row of `Scratch.spans`: its first draw, where each span of a draw ends, and its new topic.
+DRAW, OLD, SHARED, PASSAGE, WORD, ANY, NEW = range(7)
 
 
 class Scratch(NamedTuple):
@@ -112,11 +112,10 @@ def _sample_tile(tiles: Tiles, tile: int, counts: Counts, work: Workspace, prior
             scratch.leavers[Index(leaving)] = token
             leaving += spans[DRAW] >= spans[OLD]
         for token in scratch.leavers[:leaving]:
-            new = _draw(tiles, counts, work, priors, bounds, seed, token, token - first)
-            scratch.spans[token - first, DRAW] = new
+            scratch.spans[token - first, NEW] = _draw(tiles, counts, work, priors, bounds, seed, token, token - first)
         for token in scratch.leavers[:leaving]:
             passage, word, old = token_at(tiles, counts, token)
-            counts.assignments[Index(token)] = new = np.uint16(scratch.spans[token - first, DRAW])
+            counts.assignments[Index(token)] = new = np.uint16(scratch.spans[token - first, NEW])
             move(work.passages, counts.passage_topic, passage, token, old, new)
             move(work.words, counts.word_topic, word, token, old, new)
             counts.totals[old] -= 1
