@@ -75,6 +75,13 @@ def check_writable(target: Path) -> None:
         _check_replaceable(target)
 
 
+def check_folder(target: Path) -> None:
+    """Raise now if `target` is no folder that can be written to, and cannot become one."""
+    with _drafts(target, target if os.path.isdir(target) else target.parent):  # noqa: PTH112
+        if target.exists() and not target.is_dir():
+            raise OSError(errno.ENOTDIR, os.strerror(errno.ENOTDIR))
+
+
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Yield a path to write, which takes the place of `target` once the block has succeeded."""

@@ -1,8 +1,9 @@
 """Slow work is a generator that yields its progress, can be cancelled between yields, and returns its result."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import count, repeat
 from typing import Any
 
 # Sending True asks the work to end early with what it has. Work with no partial result ignores it.
@@ -46,9 +47,18 @@ def watched[Result](steps: Steps[Result], watch: Callable[[Any], bool | None]) -
 
 def shown_as[Result](stage: Stage, steps: Steps[Result]) -> Steps[Result]:
     """Run work as one part of a larger job. It reports `stage` in place of its own progress, and cannot end early."""
+    return _reported(repeat(stage), steps)
+
+
+def counted[Result](title: str, expected: int, steps: Steps[Result]) -> Steps[Result]:
+    """Report each step of some work as progress towards an `expected` number of them. It cannot end early."""
+    return _reported((Stage(title, done, max(expected, done + 1)) for done in count()), steps)
+
+
+def _reported[Result](stages: Iterator[Stage], steps: Steps[Result]) -> Steps[Result]:
     with closing(steps):
         while True:
-            yield stage
+            yield next(stages)
             try:
                 next(steps)
             except StopIteration as end:

@@ -62,8 +62,8 @@ def test_a_question_is_put_together_answered_checked_and_found_again(analyst):
     assert page.plot.view.chart.values[0] == pytest.approx(20, abs=4)
     assert "points higher for treatment = 1" in page.detail.sentence.text()
     treated, untreated = page.detail.sides
-    assert "anchor" in treated.text.words
-    assert "anchor" not in untreated.text.words
+    assert "anchor" in treated.text.words["Says more"]
+    assert "anchor" not in untreated.text.words["Says more"]
     column = analyst.session.view.documents.columns["treatment"].numbers
     assert [{column[quote.document] for quote in side.text.quotes} for side in page.detail.sides] == [{1}, {0}]
 

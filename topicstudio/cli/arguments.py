@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -31,7 +32,7 @@ class _Parser(argparse.ArgumentParser):
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     # The subcommands of argparse will not do, because the window takes paths in the place of a command's name.
-    parsers = (_train, _sweep, _export, _effects, _infer, _replay, _runs, _rescue)
+    parsers = (_train, _sweep, _export, _effects, _evolve, _infer, _replay, _runs, _rescue)
     commands = {each.__name__[1:]: each for each in parsers}
     if argv and argv[0] in commands:
         return commands[argv[0]]().parse_intermixed_args(argv[1:], argparse.Namespace(command=argv[0]))
@@ -47,6 +48,7 @@ def _window() -> _Parser:
         "  topicstudio sweep INPUT... -o P.topics -k 5,10    compare numbers of topics\n"
         "  topicstudio export P.topics -o OUT                write a report or CSV tables\n"
         "  topicstudio effects P.topics -o OUT.csv ...       test who talks about which topic\n"
+        "  topicstudio evolve P.topics -o FOLDER             see how topics arise, split, merge and end\n"
         "  topicstudio infer P.topics INPUT... -o OUT.csv    find the topics of new documents\n"
         "  topicstudio replay SETTINGS INPUT... -o P.topics  make a result again\n"
         "  topicstudio runs P.topics                         list, name or delete runs\n"
@@ -202,6 +204,31 @@ def _effects() -> _Parser:
     return parser
 
 
+def _evolve() -> _Parser:
+    parser = _Parser(
+        "topicstudio evolve",
+        description="Find each stage's own topics, link them from stage to stage, and write the tables. "
+        "The project keeps the evolution for its reports.",
+    )
+    add = parser.add_argument
+    add("project", type=Path, metavar="P.topics")
+    add("-o", "--output", required=True, type=Path, metavar="FOLDER")
+    stages = parser.add_mutually_exclusive_group().add_argument
+    stages("--stages", metavar="1978,1992", help="the first year, month or day of each stage after the first")
+    stages("--changing-stages", type=_positive, metavar="N", help="cut N stages where the topics change (default: 4)")
+    stages("--equal-stages", type=_positive, metavar="N", help="cut N stages with equal numbers of documents")
+    meaning = "the number of topics in every stage, or one for each, such as 8,10,12 (default: found automatically)"
+    add("-k", "--topics", default="", metavar="N", help=meaning)
+    add("--threshold", type=_similarity, metavar="F", help="the least similarity of a link (default: calibrated)")
+    add("--figure", choices=["svg", "png", "pdf"], help="save the Sankey diagram too")
+    add("--greyscale", action="store_true", help="draw it without colour")
+    add("--overwrite", action="store_true", help=OVERWRITE)
+    add("--run", type=int, metavar="N", help="default: the latest finished run")
+    add("--threads", type=_positive, metavar="N", help="never changes the result (default: every core)")
+    _add_selection_options(parser, "Without these, all of the run's documents count, whatever was chosen before.")
+    return parser
+
+
 def _infer() -> _Parser:
     parser = _Parser("topicstudio infer", description="Find the topics of new documents with a trained model.")
     add = parser.add_argument
@@ -292,3 +319,10 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"must be a whole number from 1, not {text}")
     return int(text)
+
+
+def _similarity(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < (value := float(text)) <= 1:
+            return value
+    raise argparse.ArgumentTypeError(f"must be a number above 0 and at most 1, not {text}")

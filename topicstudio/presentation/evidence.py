@@ -41,13 +41,17 @@ def quotes(view: View, topic: int, count: int, among: np.ndarray | None = None) 
     corpus = view.corpus
     fit = view.trained.fit
     words = largest(fit.topic_word[topic], min(HIGHLIGHTED_WORDS, len(corpus.vocabulary) // len(fit.shares) + 1))
-    found = []
-    for passage in best_passages(corpus, fit, topic, count, among):
-        document = int(corpus.owners[passage])
-        share = float(fit.passage_topic[passage, topic])
-        position, pieces = excerpt(view.marked_text(document)[1], passage, words)
-        found.append(Quote(document, position, view.documents.titles[document], share, pieces))
-    return found
+    return [
+        quote(view, passage, float(fit.passage_topic[passage, topic]), words)
+        for passage in best_passages(corpus, fit.passage_topic[:, topic], count, among)
+    ]
+
+
+def quote(view: View, passage: int, share: float, words: np.ndarray) -> Quote:
+    """Quote the stretch of a passage in which these words are densest."""
+    document = int(view.corpus.owners[passage])
+    position, pieces = excerpt(view.marked_text(document)[1], passage, words)
+    return Quote(document, position, view.documents.titles[document], share, pieces)
 
 
 def uses(view: View, word: int, topic: int | None) -> Steps[list[Use]]:

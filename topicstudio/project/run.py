@@ -14,6 +14,7 @@ from topicstudio.analysis.topics.stability import Stability
 from topicstudio.analysis.topics.words import top_words
 from topicstudio.models.fit import Fit, Settings
 from topicstudio.project.edits import Edit
+from topicstudio.project.kept_evolution import KeptEvolution
 from topicstudio.project.scope import Coverage, Scope
 from topicstudio.project.selection import Selection
 from topicstudio.project.storage.blobs import Stored
@@ -100,6 +101,11 @@ class RunEntry:
     stability_removals: int = 0
     clustering_removals: int = 0
     seed_checks: tuple[SeedCheck, ...] = ()  # These are the latest checks of effects across seeds.
+    evolutions: tuple[KeptEvolution, ...] = ()  # The last is shown. Others stay only for the names typed on them.
+
+    @property
+    def evolution(self) -> KeptEvolution | None:
+        return self.evolutions[-1] if self.evolutions else None
 
     @property
     def is_deleted(self) -> bool:

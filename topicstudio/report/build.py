@@ -6,7 +6,17 @@ from topicstudio.messages import _, language, ngettext
 from topicstudio.project.run import Run
 from topicstudio.report.blocks import Block, Report, Section
 from topicstudio.report.contents import SECTIONS
-from topicstudio.report.sections import choice_of_k, corpus, documents, effects, findings, method, references, topics
+from topicstudio.report.sections import (
+    choice_of_k,
+    corpus,
+    documents,
+    effects,
+    evolution,
+    findings,
+    method,
+    references,
+    topics,
+)
 from topicstudio.report.subject import Subject
 from topicstudio.steps import Stage, Steps
 
@@ -19,6 +29,7 @@ BUILDERS: dict[str, Callable[[Subject], list[Block]]] = {
     "topics": topics.topics,
     "stability": topics.stability,
     "trends": findings.over_time,
+    "evolution": evolution.evolution,
     "groups": findings.groups,
     "effects": effects.effects,
     "clusters": documents.clusters,

@@ -114,7 +114,9 @@ def confidential_run(run: Run, recipes: Iterable[Recipe]) -> ConfidentialRun:
     edit = run.entry.edit
     settings = replace(run.settings, themes=tuple(Theme(censor.blanked(theme.name), ()) for theme in themes))
     return ConfidentialRun(
-        replace(run.entry, settings=settings, topics=tuple(topics), name="", edit=edit and edit.anonymous()),
+        replace(
+            run.entry, settings=settings, topics=tuple(topics), name="", edit=edit and edit.anonymous(), evolutions=()
+        ),
         replace(run.result, corpus=replace(corpus, vocabulary=vocabulary)),
         published=published,
         renamed=frozenset(renamed),

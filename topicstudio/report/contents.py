@@ -22,6 +22,7 @@ SECTIONS = {
     "topics": N_("Topics"),
     "stability": N_("Stability"),
     "trends": N_("Trends"),
+    "evolution": N_("Evolution"),
     "groups": N_("Groups compared"),
     "effects": N_("Effects"),
     "clusters": N_("Clusters"),

@@ -10,6 +10,7 @@ from topicstudio.analysis.findings.effects.estimation import Effects
 from topicstudio.analysis.findings.trends import Breakdown
 from topicstudio.analysis.topics.themes import Support
 from topicstudio.messages import InputError
+from topicstudio.presentation.evolution_story import Story
 from topicstudio.project import queries, trends
 from topicstudio.project.choices import Analysis, Choices
 from topicstudio.project.effects import effects
@@ -102,6 +103,11 @@ class Subject:
             except InputError as error:
                 answers.append((analysis, error))
         return answers
+
+    @cached_property
+    def evolution(self) -> Story | None:
+        kept = self.view.trained.entry.evolution
+        return Story(self.view, kept) if kept else None
 
     def has_documents_of(self, sweep: Sweep) -> bool:
         return sweep.basis == self.view.trained.entry.origin.fingerprint

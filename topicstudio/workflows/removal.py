@@ -133,6 +133,7 @@ def _run_without(run: Run, ids: tuple[int, ...], similar: Stored[SavedCorpus] | 
         corpus=store_corpus(scope, corpus, similar),
         fit=result.stored_fit(),
         clustering=Stored.of(clustering.without(is_removed, result.document_topics)) if clustering else None,
+        evolutions=tuple(each.without(ids, corpus.word_ids) for each in entry.evolutions),
         removed_documents=entry.removed_documents + removed,
     )
     return Run(entry, result)
@@ -142,7 +143,11 @@ def _with_annotations_of(latest: RunEntry, rewritten: RunEntry) -> RunEntry:
     """The user may have typed on a run while it was being rewritten."""
     pairs = zip(latest.topics, rewritten.topics, strict=True)
     topics = tuple(replace(topic, automatic_name=other.automatic_name) for topic, other in pairs)
-    return replace(rewritten, topics=topics, name=latest.name, chosen_topics=latest.chosen_topics)
+    kept = zip(latest.evolutions, rewritten.evolutions, strict=True)
+    evolutions = tuple(replace(evolution, found=other.found) for evolution, other in kept)
+    return replace(
+        rewritten, topics=topics, name=latest.name, chosen_topics=latest.chosen_topics, evolutions=evolutions
+    )
 
 
 def _evaluation_without(evaluation: Evaluation, ids: tuple[int, ...]) -> Evaluation | None:

@@ -112,7 +112,7 @@ def delete_run(project: Project, run: int) -> Steps[Study]:
 def _without_run(study: Study, run: int) -> Study:
     numbers = tuple(Topic(topic.number, "") for topic in study.runs[run].topics)  # A split must not use one again.
     results = dict.fromkeys(["corpus", "fit", "clustering", "stability"])
-    study = study.with_run(run, topics=numbers, name="", seed_checks=(), **results)
+    study = study.with_run(run, topics=numbers, name="", seed_checks=(), evolutions=(), **results)
     needed = {ancestor.id for entry in study.listed_runs for ancestor in study.lineage(entry.id)}
     checkpoint = None if study.checkpoint and study.checkpoint.plan.parent == run else study.checkpoint
     return replace(

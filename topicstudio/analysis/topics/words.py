@@ -36,18 +36,22 @@ def word_topics(fit: Fit, word: int) -> np.ndarray:
 
 
 def default_name(corpus: Corpus, fit: Fit, topic: int) -> str:
+    return name_from_words(corpus, fit.topic_word[topic])
+
+
+def name_from_words(corpus: Corpus, probabilities: np.ndarray) -> str:
     """Name a topic by three of its top words, favouring those that are rare elsewhere."""
-    candidates = largest(fit.topic_word[topic], NAME_CANDIDATES)
-    relevance = fit.topic_word[topic, candidates] / np.sqrt(corpus.word_counts[candidates])
+    candidates = largest(probabilities, NAME_CANDIDATES)
+    relevance = probabilities[candidates] / np.sqrt(corpus.word_counts[candidates])
     return ", ".join(corpus.vocabulary[word] for word in candidates[largest(relevance, 3)])
 
 
-def best_passages(corpus: Corpus, fit: Fit, topic: int, count: int, among: np.ndarray | None = None) -> list[int]:
-    """Return the passages with the highest share of a topic, at most one from each document.
+def best_passages(corpus: Corpus, shares: np.ndarray, count: int, among: np.ndarray | None = None) -> list[int]:
+    """Return the passages with the highest of these shares of a topic, at most one from each document.
 
     The shares of short passages are discounted, because a handful of words is weak evidence.
     """
-    shares = fit.passage_topic[:, topic] * corpus.passages.lengths / (corpus.passages.lengths + 5)
+    shares = shares * corpus.passages.lengths / (corpus.passages.lengths + 5)
     if among is not None:  # It tells for each document whether it may be quoted.
         shares = np.where(among[corpus.owners], shares, -1)
         count = min(count, int(np.count_nonzero(corpus.document_tokens[among])))

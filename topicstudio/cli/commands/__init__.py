@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from topicstudio.cli.commands.effects import effects
+from topicstudio.cli.commands.evolving import evolve
 from topicstudio.cli.commands.exporting import export, infer
 from topicstudio.cli.commands.managing import rescue, runs
 from topicstudio.cli.commands.replaying import replay
@@ -16,7 +17,9 @@ from topicstudio.project.lock import ProjectLock
 from topicstudio.project.storage.blobs import Damaged
 from topicstudio.project.storage.file import FileChanged
 
-COMMANDS = {command.__name__: command for command in (train, sweep, export, effects, infer, replay, runs, rescue)}
+COMMANDS = {
+    command.__name__: command for command in (train, sweep, export, effects, evolve, infer, replay, runs, rescue)
+}
 
 
 def run_command(arguments: Namespace) -> int:
@@ -39,4 +42,4 @@ def _project_written(arguments: Namespace) -> Path | None:
     """Return the project that the command must change. One that is only read may be open in a window meanwhile."""
     if arguments.command == "runs":
         return arguments.project if arguments.name or arguments.delete else None
-    return None if arguments.command in ("export", "effects", "infer") else arguments.output
+    return None if arguments.command in ("export", "effects", "evolve", "infer") else arguments.output

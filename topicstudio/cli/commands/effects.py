@@ -1,14 +1,12 @@
 """The command `effects`."""
 
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from topicstudio.analysis.findings.effects.estimation import Effects
 from topicstudio.analysis.findings.effects.question import read_formula
+from topicstudio.cli.commands.opening import opened_if_possible_for_change
 from topicstudio.cli.console import follow, say
 from topicstudio.cli.document_options import given_run, given_selection, with_given_types
 from topicstudio.files import check_writable
@@ -16,9 +14,7 @@ from topicstudio.messages import InputError
 from topicstudio.presentation.wording import effects as wording
 from topicstudio.project import effects as answering
 from topicstudio.project.choices import Analysis
-from topicstudio.project.lock import ProjectLock
 from topicstudio.project.matching import find_field
-from topicstudio.project.project import Project
 from topicstudio.project.run import Run
 from topicstudio.project.study import Study
 from topicstudio.project.view import View
@@ -31,7 +27,7 @@ def effects(arguments: Namespace) -> int:
     if output.suffix.lower() != ".csv":
         raise InputError(f"Cannot write {output}: name a .csv file.")
     check_writable(output)
-    with _opened(arguments.project) as (project, obstacle):
+    with opened_if_possible_for_change(arguments.project) as (project, obstacle):
         if obstacle and (arguments.check_seeds or arguments.forget):
             raise obstacle
         guard = guard_for(project, arguments.overwrite)
@@ -56,24 +52,6 @@ def effects(arguments: Namespace) -> int:
     if found.estimated and not findings:
         print(f"No topic shows a clear difference by {found.design.interest.name}.")
     return 0
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[tuple[Project, InputError | None]]:
-    """Yield the project, and the reason if it cannot be changed. One that is open in a window can still be read."""
-    with ExitStack() as stack:
-        obstacle = None
-        try:
-            stack.enter_context(ProjectLock(path))
-        except InputError as error:
-            obstacle = error
-        project = stack.enter_context(closing(Project.open(path)))
-        try:
-            if not obstacle:
-                project.check_writable()
-        except InputError as error:
-            obstacle = error
-        yield project, obstacle
 
 
 def _given_analysis(arguments: Namespace, study: Study, run: Run) -> Analysis:

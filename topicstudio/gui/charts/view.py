@@ -13,7 +13,7 @@ from topicstudio.gui.widgets.basics import column, icon_button, label, plain_too
 from topicstudio.gui.widgets.when_shown import WhenShown
 from topicstudio.messages import _
 from topicstudio.presentation.charts import FULL, Chart, Look, Pick, shortened
-from topicstudio.presentation.charts.marks import Line
+from topicstudio.presentation.charts.marks import Line, Ring
 from topicstudio.presentation.charts.scene import LegendEntry, Scene
 
 MOST_IN_LEGEND = 20
@@ -134,6 +134,6 @@ def _legend_html(scene: Scene) -> str:
 def _entry_html(entry: LegendEntry, width: int) -> str:
     """Word joiners keep the name on one line."""
     mark = entry.marks[0]
-    symbol = "╌" if isinstance(mark, Line) and mark.dash != "solid" else "●"
+    symbol = "╌" if isinstance(mark, Line) and mark.dash != "solid" else "○" if isinstance(mark, Ring) else "●"
     name = "\u2060".join(html.escape(letter).replace(" ", "&nbsp;") for letter in shortened(entry.name, width))
     return f'<span style="color: {mark.colour}">{symbol}</span>&nbsp;{name}'

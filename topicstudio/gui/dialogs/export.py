@@ -21,7 +21,7 @@ from topicstudio.report.subject import Options
 from topicstudio.steps import Steps
 from topicstudio.workflows.export import Exported, export, export_figure, picture_of
 
-FROM_METADATA = ("trends", "groups", "effects")
+FROM_METADATA = ("trends", "evolution", "groups", "effects")
 
 
 class ExportDialog(QDialog):
@@ -92,6 +92,7 @@ class ExportDialog(QDialog):
             "sweep": study.sweep,
             "stability": stability,
             "effects": study.choices.analyses,
+            "evolution": study.run and study.run.entry.evolution,
             "classification": study.evaluation,
         }
         self.title.setPlaceholderText(_("Topic model") if self.confidential.isChecked() else study.name)

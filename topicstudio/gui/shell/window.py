@@ -25,6 +25,7 @@ from topicstudio.gui.pages.clusters import ClustersPage
 from topicstudio.gui.pages.corpus import CorpusPage
 from topicstudio.gui.pages.documents import DocumentsPage
 from topicstudio.gui.pages.effects import EffectsPage
+from topicstudio.gui.pages.evolution import EvolutionPage
 from topicstudio.gui.pages.new_texts import NewTextsPage
 from topicstudio.gui.pages.runs import RunsPage
 from topicstudio.gui.pages.start import StartPage
@@ -158,12 +159,17 @@ class Window(QMainWindow):
         self.clusters = ClustersPage(session, trainer)
         self.trends = OverTimePage(session)
         self.groups = GroupsPage(session)
+        self.evolution = EvolutionPage(session, trainer)
         self.effects = EffectsPage(session, trainer)
         self.classify = ClassifyPage(session, trainer)
         self.new_texts = NewTextsPage(session, self.applied, self.chooser)
         training: dict[QWidget, str] = {self.train: _("Train"), self.choose_k: _("Choose K"), self.runs: _("Runs")}
         reading: dict[QWidget, str] = {self.documents: _("Documents"), self.clusters: _("Clusters")}
-        trends: dict[QWidget, str] = {self.trends: _("Over time"), self.groups: _("Groups")}
+        trends: dict[QWidget, str] = {
+            self.trends: _("Over time"),
+            self.groups: _("Groups"),
+            self.evolution: _("Evolution"),
+        }
         self.sections = [
             Section(_("Prepare"), _("Corpus"), "files", {self.corpus: ""}),
             Section(_("Prepare"), _("Words"), "text-aa", {self.words: ""}, unlisted=(self.word,)),
@@ -255,7 +261,14 @@ class Window(QMainWindow):
         prepares = page in (self.corpus, self.words, self.train, self.choose_k, self.classify)
         # Two pages that need all of their height show the selection only when there is one.
         is_optional = page in (self.words, self.topics) and not self.session.selection
-        applies = prepares or page in (self.topics, self.documents, self.trends, self.groups, self.effects)
+        applies = prepares or page in (
+            self.topics,
+            self.documents,
+            self.trends,
+            self.groups,
+            self.evolution,
+            self.effects,
+        )
         self.selection_bar.setVisible(applies and not is_optional)
         self.selection_bar.offer_training(not prepares)
         self._toolbar.setVisible(not (self.selection_bar.isHidden() and self.rail.tabs.isHidden()))

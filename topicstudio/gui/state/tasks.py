@@ -17,12 +17,13 @@ class Part(Flag):
     VIEW = auto()  # This is the open run, together with the documents that it sees.
     SWEEP = auto()
     STABILITY = auto()
+    EVOLUTION = auto()
     EVALUATION = auto()
     NEW_TEXTS = auto()
     ENCODERS = auto()  # These are installed for all projects.
     FILE = auto()
     WINDOW = auto()  # This is which project the window shows.
-    CONTENTS = DOCUMENTS | CORPUS | RUNS | VIEW | SWEEP | STABILITY | EVALUATION | NEW_TEXTS
+    CONTENTS = DOCUMENTS | CORPUS | RUNS | VIEW | SWEEP | STABILITY | EVOLUTION | EVALUATION | NEW_TEXTS
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,4 +63,5 @@ CLUSTER = Task(writes=Part.VIEW)
 TRAIN = Task(reads=_INPUT | Part.VIEW | Part.ENCODERS, writes=Part.RUNS, lengthy=N_("training"), can_stop=True)
 SWEEP = Task(reads=_INPUT | Part.ENCODERS, writes=Part.SWEEP, lengthy=N_("comparing numbers of topics"), can_stop=True)
 CHECK_STABILITY = Task(writes=Part.STABILITY, lengthy=N_("checking stability"))
+EVOLVE = Task(reads=Part.DOCUMENTS, writes=Part.EVOLUTION, lengthy=N_("tracing the evolution"))
 EVALUATE = Task(reads=_INPUT, writes=Part.EVALUATION, lengthy=N_("cross-validating"))

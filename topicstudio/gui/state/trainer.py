@@ -11,11 +11,13 @@ from topicstudio.gui.state.session import Session
 from topicstudio.gui.state.tasks import Task
 from topicstudio.messages import InputError, _
 from topicstudio.models.fit import Settings
+from topicstudio.project.kept_evolution import Plan
 from topicstudio.project.project import Project
 from topicstudio.project.run import Run
 from topicstudio.steps import Steps, watched
 from topicstudio.workflows import analyse, sweep, train
 from topicstudio.workflows.effects import check_across_seeds
+from topicstudio.workflows.evolution import evolve
 from topicstudio.workflows.runs import loaded
 from topicstudio.workflows.themes import join_theme_phrases
 from topicstudio.workflows.train import TrainingStart
@@ -61,6 +63,9 @@ class Trainer:
 
     def check_effects(self, found: Effects) -> None:
         self._start_on_open_run(tasks.CHECK_STABILITY, partial(check_across_seeds, answers=[found]))
+
+    def evolve(self, plan: Plan) -> None:
+        self._start_on_open_run(tasks.EVOLVE, partial(evolve, plan=plan))
 
     def recluster(self, count: int) -> None:
         self._start_on_open_run(tasks.CLUSTER, partial(analyse.recluster, count=count))

@@ -1,6 +1,6 @@
 """Users' texts with topics' words highlighted. They are inserted as text, never as HTML."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QUrl
@@ -90,14 +90,16 @@ class Quotes(Prose):
         self.quotes: Sequence[Quote] = ()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange and vars(self).get("quotes"):
+        if event.type() == QEvent.Type.StyleChange and vars(self).get("_colour"):
             self.show_quotes(self.quotes, self._colour, self.words)
         super().changeEvent(event)
 
-    def show_quotes(self, quotes: Sequence[Quote], colour: str, words: Sequence[str] = ()) -> None:
-        """Any `words` are those that the quoted side of a comparison uses more, and come first."""
+    def show_quotes(
+        self, quotes: Sequence[Quote], colour: str, words: Mapping[str, Sequence[str]] | None = None
+    ) -> None:
+        """Any lists of `words` come first, each after its heading."""
         self.quotes = quotes
-        self.words = words
+        self.words = words or {}
         self._colour = colour
         styles = (highlight(), highlight(colour))
         soft = QTextCharFormat()
@@ -106,9 +108,10 @@ class Quotes(Prose):
         link.setForeground(QColor(colours().accent))
         link.setFontWeight(QFont.Weight.DemiBold)
         paragraphs: list[tuple[int, list[Piece]]] = []
-        if words:
-            listed = (piece for word in words for piece in ((" ", soft, False), (word, highlight(colour), True)))
-            paragraphs.append((0, [(_("Says more:"), soft, False), *listed]))
+        for heading, own in self.words.items():
+            listed = [piece for word in own for piece in ((" ", soft, False), (word, highlight(colour), True))]
+            if listed:
+                paragraphs.append((10 * bool(paragraphs), [(_("{heading}:", heading=heading), soft, False), *listed]))
         for quote in quotes:
             title = self.fontMetrics().elidedText(
                 quote.title[:200], Qt.TextElideMode.ElideRight, min(self.width() - 90, 380)

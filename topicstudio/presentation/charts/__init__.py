@@ -13,6 +13,7 @@ from topicstudio.presentation.charts.grouped_bars import GroupedBars
 from topicstudio.presentation.charts.heat import Heat
 from topicstudio.presentation.charts.lines import Lines, Series
 from topicstudio.presentation.charts.look import ACCENT, BARE, COMPACT, FULL, NEUTRAL, Look
+from topicstudio.presentation.charts.sankey import Bar, Ribbon, Sankey
 from topicstudio.presentation.charts.text import shortened
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "COMPACT",
     "FULL",
     "NEUTRAL",
+    "Bar",
     "Bars",
     "Bubbles",
     "Chart",
@@ -33,6 +35,8 @@ __all__ = [
     "Lines",
     "Look",
     "Pick",
+    "Ribbon",
+    "Sankey",
     "Series",
     "shortened",
 ]

@@ -16,6 +16,7 @@ from topicstudio.presentation.charts.text import shortened
 # In print, the colour passes through these shades on its way from a share of 0 to the highest.
 BLUES = ("#f3f8fe", "#c3daee", "#6aabd6", "#226fb4", "#0a306a")
 GREYS = ("#f7f7f7", "#000000")
+SMALLEST_NUMBERS = 8  # Cells that have no room for numbers of this many pixels show only their colour.
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Heat(Chart):
     values: np.ndarray  # There is a row for each of `y_names`, and an unknown share is NaN.
     counts: np.ndarray | None = None  # This is the number of documents in each column.
     thin: np.ndarray | None = None  # These columns have too few documents to set the scale.
+    marked: np.ndarray | None = None  # The numbers of these cells get an asterisk.
+    spec: str = ".0%"  # This is the format of the numbers. Without a percent sign, they are similarities.
 
     @property
     def top(self) -> float:
@@ -39,26 +42,30 @@ class Heat(Chart):
         colours = _colours(self.values / top, look)
 
         def labels(scale: Scale) -> Iterator[Text]:
-            if scale.x >= 26 and scale.y >= 14:
-                for row, column in np.argwhere(self.values >= 0.005).tolist():
-                    ink = "#ffffff" if colours[row, column, 3] > 0.65 else look.ink
-                    yield Text(f"{self.values[row, column]:.0%}", column, -row, ink)
+            size = min(11, scale.y / 1.15, scale.x / (0.62 * len(f"{top:{self.spec}}") + 0.5))
+            for row, column in np.argwhere(self.values >= 0.005).tolist() if size >= SMALLEST_NUMBERS else ():
+                is_marked = self.marked is not None and bool(self.marked[row, column])
+                is_dark = self.values[row, column] > 0.55 * top
+                text = f"{self.values[row, column]:{self.spec}}" + "*" * is_marked
+                yield Text(text, column, -row, "#ffffff" if is_dark else look.ink, size, bold=is_marked)
 
+        is_share = self.spec.endswith("%")
         key = ColourKey(
-            Axis(0, top, _("Share"), percent=True),
+            Axis(0, top, _("Share") if is_share else _("Similarity"), percent=is_share),
             _colours(np.linspace(0, 1, 256), look),
-            _("Full colour is a share of {top:.0%}", top=top),
+            _("Full colour is a share of {top:.0%}", top=top) if is_share else "",
         )
         scene = Scene(
             Axis(-0.5, max(columns, 1) - 0.5, self.x_label, self.x_names, slanted=True, has_ticks=columns > 0),
             Axis(0.5 - max(rows, 1), 0.5, self.y_label, self.y_names, has_ticks=rows > 0),
             [Image(colours)] if self.values.size else [],
+            labels,
             key=key,
             inches_high=2.1 + 0.15 * rows,
         )
         scene = veiled(scene, self.thin)
         if not look.printed:
-            return with_counts(replace(scene, labels=labels), self.counts, look)
+            return with_counts(scene, self.counts, look)
         if self.counts is None:
             return scene
         # Print has no tooltips, so each column's name gives its exact count.
@@ -72,7 +79,8 @@ class Heat(Chart):
             return None
         if np.isnan(self.values[row, column]):
             return None
-        value = f"{self.x_label} {self.x_names[column]}: {self.values[row, column]:.1%}"
+        spec = ".1%" if self.spec.endswith("%") else self.spec
+        value = f"{self.x_label} {self.x_names[column]}: {self.values[row, column]:{spec}}"
         return Pick(row, column, f"{self.y_names[row]}\n{value}{describe_count(self.counts, column)}")
 
     def table(self) -> ChartTable:

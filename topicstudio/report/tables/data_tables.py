@@ -11,6 +11,7 @@ from topicstudio.report.contents import TOP_WORDS
 from topicstudio.report.subject import Subject
 from topicstudio.report.tables.documents_table import documents_table
 from topicstudio.report.tables.effect_tables import effects_table
+from topicstudio.report.tables.evolution_tables import evolution_tables
 from topicstudio.report.tables.trend_tables import trend_tables
 
 LISTED_WORDS = 50
@@ -35,6 +36,8 @@ def data_tables(subject: Subject) -> dict[str, Table]:
         tables["stability"] = _stability(run, stability)
     if subject.effects:
         tables["effects"] = effects_table(run, subject.effects)
+    if subject.evolution:
+        tables |= evolution_tables(subject.evolution)
     return tables | trend_tables(subject)
 
 

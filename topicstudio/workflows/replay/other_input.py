@@ -41,6 +41,7 @@ def for_other_input(script: Script) -> Script:
         steps=tuple(replace(step, removals=0) for step in steps),
         clustered_after=None,
         checked_after=None,
+        evolution=None,
         sweep=None,
         choices=replace(choices, selection=portable(choices.selection), kept_analyses=tuple(analyses)),
         next_input=script.trained_on,
@@ -83,4 +84,6 @@ def describe_omissions(script: Script) -> list[str]:
         notes.append(_("No documents were excluded or removed, since they cannot be told apart in other input."))
     if any(isinstance(each, TopicCondition) for each in given.selection):
         notes.append(_("Conditions on topics and confidential conditions were not applied, so more may be modelled."))
+    if script.evolution:
+        notes.append(_("The evolution was not traced, since its stages list the original documents. Trace it again."))
     return notes

@@ -10,6 +10,7 @@ from topicstudio import __version__
 from topicstudio.analysis.documents.clusters import Clustering
 from topicstudio.messages import _
 from topicstudio.project.choices import Choices
+from topicstudio.project.kept_evolution import Annotations
 from topicstudio.project.run import Origin, Run
 from topicstudio.project.scope import Scope
 from topicstudio.project.study import Study
@@ -79,6 +80,8 @@ def _script_of(study: Study, run: Run, choices: Choices, clusters: int | None) -
         clustered_after=clustered_after,
         checked_after=entry.stability_removals if entry.stability else None,
         checked_analyses=checked_analyses(study.opened(run).view, choices.analyses),
+        evolution=entry.evolution.plan if entry.evolution else None,
+        evolution_annotations=entry.evolution.annotations if entry.evolution else Annotations(),
         sweep=_sweep_plan(study, first.origin),
         choices=choices,
         next_input=_present_input(study, study.scope),

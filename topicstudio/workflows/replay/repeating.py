@@ -22,6 +22,7 @@ from topicstudio.steps import Steps, watched
 from topicstudio.workflows.analyse import recluster
 from topicstudio.workflows.edit import edit_run
 from topicstudio.workflows.effects import check_across_seeds
+from topicstudio.workflows.evolution import evolve, with_annotations
 from topicstudio.workflows.preparing import prepare
 from topicstudio.workflows.removal import remove_documents
 from topicstudio.workflows.replay.other_input import (
@@ -164,6 +165,8 @@ def _repeat_runs(project: Project, script: Script, found: Reread, threads: int |
             yield from recluster(project, run, script.clusters or 1)
         if script.checked_after == removals:
             yield from check_stability(project, run, threads)
+        if script.evolution and script.evolution.removals == removals:
+            yield from evolve(project, run, script.evolution, threads)
     return run
 
 
@@ -192,4 +195,6 @@ def _annotated(study: Study, script: Script) -> Study:
         return replace(topic, given_name="") if is_old and topic.given_name == topic.automatic_name else topic
 
     topics = tuple(map(annotated, entry.topics))
+    if script.evolution:
+        study = with_annotations(study, entry.id, script.evolution, lambda _none: script.evolution_annotations)
     return study.with_run(entry.id, topics=topics, name=script.name, chosen_topics=script.chosen_topics)

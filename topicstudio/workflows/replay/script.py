@@ -11,6 +11,7 @@ from topicstudio.analysis.choosing.sweep import RANDOM_SPLIT
 from topicstudio.models.fit import Settings
 from topicstudio.project.choices import Analysis, Choices
 from topicstudio.project.edits import Edit
+from topicstudio.project.kept_evolution import Annotations, Plan
 from topicstudio.project.run import Run
 from topicstudio.project.scope import Coverage
 from topicstudio.project.selection import IdSet, Selection
@@ -112,6 +113,8 @@ class Script:
     clustered_after: int | None = None
     checked_after: int | None = None
     checked_analyses: tuple[Analysis, ...] = ()  # These were checked across seeds.
+    evolution: Plan | None = None
+    evolution_annotations: Annotations = field(default_factory=Annotations)
     sweep: SweepPlan | None = None
     choices: Choices = field(default_factory=Choices)
 

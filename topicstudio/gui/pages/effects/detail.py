@@ -49,7 +49,7 @@ class SideView(QWidget):
         self._listing = Listing(group=(side.name, side.documents), order=topic)
         self.title.setText(side.name)
         self.documents.setText(f"{len(side.documents):,}")
-        self.text.show_quotes(side.quotes, colour, side.words)
+        self.text.show_quotes(side.quotes, colour, {_("Says more"): side.words})
 
 
 class EffectDetail(QWidget):

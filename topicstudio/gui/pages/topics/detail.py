@@ -11,11 +11,12 @@ from topicstudio.analysis.topics.topic_map import TopicMap
 from topicstudio.gui.charts.view import ChartView
 from topicstudio.gui.pages.topics.health import Health
 from topicstudio.gui.pages.topics.word_bars import WordBars
+from topicstudio.gui.pages.topics.word_shifts import WordShifts
 from topicstudio.gui.state import tasks
 from topicstudio.gui.state.editor import Editor
 from topicstudio.gui.state.session import Session
 from topicstudio.gui.state.trainer import Trainer
-from topicstudio.gui.widgets.basics import STRETCH, Line, button, column, label, row
+from topicstudio.gui.widgets.basics import STRETCH, Line, button, column, label, row, tabs
 from topicstudio.gui.widgets.mix import Mix
 from topicstudio.gui.widgets.prose import Quotes
 from topicstudio.messages import _
@@ -62,6 +63,7 @@ class TopicDetail(QFrame):
         self.fix.setMenu(self._menu)
         self.words = WordBars(links)
         self.quotes = Quotes(links)
+        self.shifts = WordShifts(session)
         self.related = Mix(_("Related topics"))
         self.map = ChartView(_("Topic map"))
         self.trend = ChartView(_("Share over time"), COMPACT)
@@ -85,10 +87,8 @@ class TopicDetail(QFrame):
             self.related,
             spacing=4,
         )
-        passages = column(
-            row(label(_("Best passages"), "heading"), STRETCH, self.all_documents), (self.quotes, 1), spacing=4
-        )
-        evidence = column((row((place, 4), (beside, 5), spacing=14), 1), (passages, 1))
+        self.reading = tabs({_("Best passages"): self.quotes, _("Words over time"): self.shifts}, self.all_documents)
+        evidence = column((row((place, 4), (beside, 5), spacing=14), 1), (self.reading, 1))
         head = column(
             row(self.number, (self.name, 1), self.carried, self.share, self.fix, spacing=6),
             row((self.note, 1), self.health.summary),
@@ -141,6 +141,8 @@ class TopicDetail(QFrame):
         self._show_theme(view, index)
         self.words.show_topic(view.trained, index)
         self.quotes.show_quotes([], colour)
+        self.shifts.show_topic(index)
+        self.reading.setTabVisible(1, len(view.documents.dates.values) > 2)
 
         def find_quotes() -> list[Quote]:
             return quotes(view, index, SHOWN_QUOTES, queries.selected(view) if view.selection else None)

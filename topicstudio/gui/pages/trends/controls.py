@@ -1,15 +1,16 @@
 """How time is divided, smoothed, split and adjusted. All of it is kept with the project."""
 
-import re
+from contextlib import suppress
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from topicstudio.analysis.findings.evolution.stages import read_starts
 from topicstudio.analysis.findings.groups import PERIODS, Period
 from topicstudio.gui.state.session import Session
 from topicstudio.gui.widgets.basics import STRETCH, button, choice, column, label, menu_text, panel, row
 from topicstudio.gui.widgets.field_choice import offer_fields
-from topicstudio.messages import _
+from topicstudio.messages import InputError, _
 from topicstudio.presentation.wording.selections import field_name
 from topicstudio.presentation.wording.trends import period_name
 
@@ -87,6 +88,6 @@ class TrendControls(QWidget):
 
 
 def _read_stages(text: str) -> Period | None:
-    """A year after a dash ends a period, so the next one begins a year later."""
-    starts = sorted({int(year) + bool(dash) for dash, year in re.findall(r"([-–—~至]?)\s*(\d{4})", text)})
-    return Period(starts=tuple(starts)) if starts else None
+    with suppress(InputError):
+        return Period(starts=tuple(sorted({int(start[:4]) for start in read_starts(text)})))
+    return None

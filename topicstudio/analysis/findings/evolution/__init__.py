@@ -1,0 +1,1 @@
+"""How topics arise, split, merge and end from one stage of time to the next."""
