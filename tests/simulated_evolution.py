@@ -5,6 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from tests.samples import as_passages, write_table
+from topicstudio.analysis.findings.evolution.links import Links
+from topicstudio.analysis.findings.evolution.tracing import trace_evolution
+from topicstudio.models.fit import Settings
+from topicstudio.models.registry import train
+from topicstudio.steps import finish
+from topicstudio.text.corpus import Corpus
+from topicstudio.text.recipe import Recipe
+from topicstudio.threads import Team
+
 EVENTS = [
     ("ends", "dying"),
     ("merged", "union"),
@@ -63,12 +73,51 @@ def planted(seed, documents=300, length=80, steady=4, alpha=0.1, words="overlapp
     return Planted(sparse.csr_array(np.vstack(counts)), np.repeat([0, 1, 2], documents), topics)
 
 
-def events_found(truth, links, word_topics):
-    """Return each event with the name of the planted topic that is nearest to its topic."""
-    found = []
+def traced(corpus, fit, stages, counts=(), threads=1, seed=0):
+    """Return the evolution of a fit and its links, given each document's stage."""
+    members = [np.flatnonzero(stages == stage) for stage in range(stages.max() + 1)]
+    numbers = range(1, len(fit.shares) + 1)
+    with Team(threads) as team:
+        found = finish(trace_evolution(corpus, fit, numbers, np.arange(len(stages)), members, counts, seed, team))
+    return found, Links([np.array(table) for table in found.similarities], found.threshold)
+
+
+def as_corpus(counts):
+    """Each word is spelt as its id."""
+    passages = as_passages(counts)
+    documents = np.arange(len(passages))
+    words = list(map(str, range(passages.n_words)))
+    uses = np.maximum(passages.word_counts, 1)
+    return Corpus(Recipe(), None, words, uses, uses, passages, documents, passages.lengths, documents)
+
+
+def planted_events(seed, run_topics, counts=(), **design):
+    """Train on a planted corpus, and return each event with the name of the planted topic that it befalls."""
+    truth = planted(seed, **design)
+    corpus = as_corpus(truth.counts)
+    fit = finish(train(corpus.passages, Settings(topics=run_topics, seed=seed), 1))
+    found, links = traced(corpus, fit, truth.stages, counts)
+    events = []
     for stage, topic in links.incoming:
-        own = word_topics[stage][:, topic] / word_topics[stage][:, topic].sum()
-        name = min(truth.topics[stage], key=lambda name: np.abs(truth.topics[stage][name] - own).sum())
-        labels = {links.origin((stage, topic)), links.fate((stage, topic))}
-        found += [(label, name) for label in labels - {"first", "continued", "continues", "last"}]
-    return sorted(found)
+        words = found.topics[stage][topic].words
+        overlaps = {
+            name: sum(min(row[int(word)], probability) for word, probability in words)
+            for name, row in truth.topics[stage].items()
+        }
+        events += [(label, max(overlaps, key=overlaps.get)) for label in links.events((stage, topic))]
+    return sorted(events)
+
+
+def write_dated(path, seed=0, **design):
+    """Write a planted corpus as a table whose stages begin in 2000, 2010 and 2020."""
+    truth = planted(seed, **design)
+    rng = np.random.default_rng(seed)
+    rows = [
+        (
+            " ".join(f"w{word}x" for word in rng.permutation(np.repeat(np.arange(len(row)), row))),
+            2000 + 10 * stage + place % 10,
+            "ab"[place // 10 % 2],
+        )
+        for place, (row, stage) in enumerate(zip(truth.counts.toarray(), truth.stages, strict=True))
+    ]
+    return write_table(path, ["text", "year", "source"], rows)

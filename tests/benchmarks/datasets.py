@@ -21,6 +21,7 @@ FILES = {
     "imdb": "imdb_train",
     "reuters": "reuters21578_multilabel",
     "fudan": "fudan_subset",
+    "reports": "gov_work_reports_zh",
     "csl": "csl_abstracts_zh",
     "shopping": "shopping_reviews_zh_subset",
 }

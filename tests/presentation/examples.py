@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from topicstudio.presentation.charts import (
+    Bar,
     Bars,
     Bubbles,
     Chart,
@@ -16,7 +17,9 @@ from topicstudio.presentation.charts import (
     Heat,
     Lines,
     Pick,
+    Sankey,
     Series,
+    sankey,
 )
 from topicstudio.presentation.charts.chart import ChartTable
 from topicstudio.presentation.charts.marks import Area, Rectangles, Text
@@ -63,6 +66,11 @@ def charts_of(values=ORDINARY, margins=(0.05,) * 6):
     series = [Series("a", RED, x, values, band), Series("b", "#00aa00", x, values / 2)]
     estimates = [Estimate(name, RED, place % 2 == 0, "p", [0.1] * place) for place, name in enumerate(names)]
     places = np.column_stack([values, x * values])
+    shares = [0.5, *np.nan_to_num(values, posinf=1).clip(0, 1), 0.5]
+    bars = [
+        Bar(place > 0, share, f"<b>名 {place}", RED, "tip", place == 1, place == 2)
+        for place, share in enumerate(shares)
+    ]
     return {
         "trend": Lines("", "x", "y", series, names, counts, shares=True),
         "curve": Lines("", "x", "y", series[:1], marked=0, x_ticks=x.tolist()),
@@ -74,6 +82,7 @@ def charts_of(values=ORDINARY, margins=(0.05,) * 6):
         "parts": Bars("part", "x", "y", names, values, RED, "whole", 2 * values),
         "bubbles": Bubbles("", x.tolist(), names, [RED] * len(x), places, values / 2, 0),
         "dots": Dots("", [Series("a", RED, *places.T), Series("b", RED, x[:0], x[:0])], (0.3, 0.3)),
+        "sankey": Sankey("", ["a", "b"], bars, [sankey.Ribbon(0, len(bars) - 1, 0.8)]),
         "cloud": Cloud("", names, values, np.column_stack([places, 3 * values, values]), RED),
     }
 

@@ -13,7 +13,7 @@ from topicstudio.project.kept_evolution import code_of
 TIP_WORDS = 8
 
 
-def sankey(story: Story, chosen: Node | None = None) -> Sankey:
+def evolution_sankey(story: Story, chosen: Node | None = None) -> Sankey:
     """Its bars are in the order of `story.nodes`, and its ribbons in that of `story.links.all`."""
     links = story.links
     places = {node: place for place, node in enumerate(story.nodes)}

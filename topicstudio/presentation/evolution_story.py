@@ -12,6 +12,8 @@ from topicstudio.project.kept_evolution import KeptEvolution, code_of
 from topicstudio.project.run import Topic
 from topicstudio.project.view import View
 
+NAMING_WORDS = 15
+
 
 @dataclass(frozen=True, eq=False)
 class Story:
@@ -41,7 +43,7 @@ class Story:
         """A name made of the run's words serves only if the stage uses them too, since they may be of another age."""
         own = self.kept.topic(node)
         match = self.match(node)
-        if match and (match.given_name or set(match.name.split(", ")) <= {word for word, _probability in own.words}):
+        if match and (match.given_name or set(match.name.split(", ")) <= set(own.top_words(NAMING_WORDS))):
             return match.name
         return own.name
 

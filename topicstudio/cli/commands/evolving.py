@@ -9,7 +9,7 @@ from topicstudio.cli.console import follow, say
 from topicstudio.cli.document_options import given_run, given_selection, with_given_types
 from topicstudio.files import check_folder
 from topicstudio.messages import InputError
-from topicstudio.presentation.evolution_charts import sankey
+from topicstudio.presentation.evolution_charts import evolution_sankey
 from topicstudio.presentation.evolution_story import Story
 from topicstudio.presentation.wording import evolution as wording
 from topicstudio.project import evolution, queries
@@ -41,7 +41,7 @@ def evolve(arguments: Namespace) -> int:
         story = Story(view, kept)
         say(*follow(write_evolution(story, folder, guard)).notes)
         if figure:
-            follow(export_figure(sankey(story), figure, arguments.greyscale, guard))
+            follow(export_figure(evolution_sankey(story), figure, arguments.greyscale, guard))
         if obstacle:
             say(f"The evolution was not kept for the project's reports. {obstacle}")
         else:

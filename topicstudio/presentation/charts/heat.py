@@ -42,8 +42,9 @@ class Heat(Chart):
         colours = _colours(self.values / top, look)
 
         def labels(scale: Scale) -> Iterator[Text]:
+            least = 0.005 if self.spec == ".0%" else 0  # A grid full of "0%" is harder to read than a blank one.
             size = min(11, scale.y / 1.15, scale.x / (0.62 * len(f"{top:{self.spec}}") + 0.5))
-            for row, column in np.argwhere(self.values >= 0.005).tolist() if size >= SMALLEST_NUMBERS else ():
+            for row, column in np.argwhere(self.values >= least).tolist() if size >= SMALLEST_NUMBERS else ():
                 is_marked = self.marked is not None and bool(self.marked[row, column])
                 is_dark = self.values[row, column] > 0.55 * top
                 text = f"{self.values[row, column]:{self.spec}}" + "*" * is_marked

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from topicstudio.messages import _
-from topicstudio.presentation.charts.chart import Chart, ChartTable, Pick
+from topicstudio.presentation.charts.chart import Chart, ChartTable, Pick, Row
 from topicstudio.presentation.charts.look import Look
 from topicstudio.presentation.charts.marks import Area, PlainMark, Points, Rectangles, Ring, Text
 from topicstudio.presentation.charts.sankey_order import untangled
@@ -125,7 +125,7 @@ class Sankey(Chart):
                 size = min(12, scale.x / (LETTER_WIDTH * (len(name) + 1)))
                 yield Text(name, column, 11 / scale.y, look.ink, size, "left", bold=True)
             size = min(11, scale.y / LINE_HEIGHT)
-            letters = int((scale.x * (1 - self._bar_width) - 16) / (LETTER_WIDTH * size))
+            letters = int((scale.x * (1 - self._bar_width) - 12) / (LETTER_WIDTH * size))
             line = LINE_HEIGHT * size / scale.y
             for place, bar in enumerate(self.bars):
                 lines = wrapped(bar.name, letters, min(int(self._slots[place] / line), 3))
@@ -167,5 +167,8 @@ class Sankey(Chart):
         return Pick(beside[0], BAR, self.bars[beside[0]].tip) if beside else None
 
     def table(self) -> ChartTable:
-        rows = [(self.bars[each.source].name, self.bars[each.target].name, each.strength) for each in self.ribbons]
-        return ChartTable([_("From"), _("To"), _("Similarity")], rows)
+        rows: list[Row] = [(bar.name, bar.share, None, None) for bar in self.bars]
+        rows += [
+            (self.bars[each.source].name, None, self.bars[each.target].name, each.strength) for each in self.ribbons
+        ]
+        return ChartTable([_("Topic"), _("Share"), _("To"), _("Similarity")], rows)

@@ -62,7 +62,7 @@ def describe_tally(links: Links) -> str:
 def describe_chance(kept: KeptEvolution) -> str:
     by_chance = kept.links(shuffled=True).continuing
     text = _(
-        "{real:.0%} of the topics simply continue, against {chance:.0%} when the dates are shuffled.",
+        "Of all topics, {real:.0%} simply continue, against {chance:.0%} when the dates are shuffled.",
         real=kept.links().continuing,
         chance=by_chance,
     )

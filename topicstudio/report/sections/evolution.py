@@ -4,7 +4,7 @@ import numpy as np
 
 from topicstudio.analysis.topics.words import largest
 from topicstudio.messages import _, listed
-from topicstudio.presentation.evolution_charts import sankey, similarity_heat, strength_heat
+from topicstudio.presentation.evolution_charts import evolution_sankey, similarity_heat, strength_heat
 from topicstudio.presentation.evolution_story import Story
 from topicstudio.presentation.wording import evolution as wording
 from topicstudio.presentation.wording.selections import describe_selection
@@ -36,7 +36,7 @@ def evolution(subject: Subject) -> list[Block]:
             wording.describe_chance(kept),
         ),
         Paragraph.of(*wording.describe_method(kept)),
-        Figure(sankey(story), caption),
+        Figure(evolution_sankey(story), caption),
         *(_stage_table(story, stage) for stage in range(len(kept.plan.names))),
     ]
     for stage, table in enumerate(story.links.similarities):

@@ -24,7 +24,8 @@ def read_starts(text: str) -> tuple[str, ...]:
     starts = set()
     try:
         for dash, *parts in _DATE.findall(text):
-            starts.add(str(np.datetime64("-".join(part.zfill(2) for part in parts if part)) + bool(dash)))
+            date = np.datetime64("-".join(part.zfill(2) for part in parts if part))
+            starts.add(str(_moved(date, 1) if dash else date))
     except ValueError:
         starts.clear()
     if not starts or re.search(r"\d", _DATE.sub("", text)):
@@ -44,9 +45,9 @@ def cut(dates: Dates, starts: Sequence[str]) -> Groups:
     lasts = firsts.copy()
     for vague in "YM":
         is_vague = dates.lengths[documents] == PRECISION[vague]
-        lasts[is_vague] = (firsts[is_vague].astype(f"M8[{vague}]") + 1).astype("M8[D]") - 1
+        lasts[is_vague] = _moved(_moved(firsts[is_vague].astype(f"M8[{vague}]"), 1).astype("M8[D]"), -1)
     first = np.datetime64(firsts.min(), unit)
-    end = np.datetime64(lasts.max(), unit) + 1
+    end = _moved(np.datetime64(lasts.max(), unit), 1)
     # People often name the corpus's own first and last year too, which begin no further stage.
     cuts = np.setdiff1d(np.array([np.datetime64(start, unit) for start in starts], first.dtype), [first, end])
     numbers = cuts.astype("M8[D]").searchsorted(firsts, "right")
@@ -54,11 +55,17 @@ def cut(dates: Dates, starts: Sequence[str]) -> Groups:
     edges = np.clip(np.r_[first, cuts, end], first, end)
     return Groups(
         [
-            _name(one, other - 1) if one < other else _outside(cuts, place)
+            _name(one, _moved(other, -1)) if one < other else _outside(cuts, place)
             for place, (one, other) in enumerate(pairwise(edges))
         ],
         [documents[is_sure & (numbers == number)] for number in range(len(cuts) + 1)],
     )
+
+
+def _moved(dates: Any, steps: int) -> Any:
+    """Move dates by whole years, months or days, whichever is their own unit."""
+    unit: Any = np.datetime_data(dates.dtype)
+    return dates + np.timedelta64(steps, unit)
 
 
 def _name(first: np.datetime64, last: np.datetime64) -> str:
@@ -67,7 +74,7 @@ def _name(first: np.datetime64, last: np.datetime64) -> str:
 
 def _outside(cuts: np.ndarray, stage: int) -> str:
     """Name a stage that lies before or after all of the documents by the limits that were typed for it."""
-    return f"{cuts[stage - 1] if stage else ''}–{cuts[stage] - 1 if stage < len(cuts) else ''}"
+    return f"{cuts[stage - 1] if stage else ''}–{_moved(cuts[stage], -1) if stage < len(cuts) else ''}"
 
 
 def propose(dates: Dates, count: int, shares: np.ndarray | None = None) -> tuple[str, ...]:

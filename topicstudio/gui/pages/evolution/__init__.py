@@ -73,11 +73,14 @@ class EvolutionPage(QStackedWidget):
         self.addWidget(panel(column(self.form, (self.results, 1), spacing=8)))
 
     def open(self, node: Node) -> None:
-        self._node = node
+        """Choosing the same topic again shows all lineages alike."""
+        self._node = None if node == self._node else node
         self._draw()
 
     def _open_link(self, link: Link) -> None:
         if self.story:
+            self._node = None
+            self.views.show_story(self.story, link.target)
             self.detail.show_link(self.story, link)
 
     def _start_afresh(self) -> None:

@@ -25,9 +25,9 @@ class EvolutionDetail(QWidget):
         super().__init__()
         self._session = session
         self._shown: tuple[Story, Node] | None = None
-        self.code = label(role="title")
+        self.code = label(role="heading")
         self.name = QLineEdit(maxLength=200, placeholderText=_("Topic name"))
-        self.name.setProperty("role", "title")
+        self.name.setProperty("role", "name")
         self.name.setAccessibleName(_("Topic name"))
         self.name.setToolTip(_("Click to rename this topic."))
         self.summary = label(role="soft", wrap=True)
@@ -67,8 +67,8 @@ class EvolutionDetail(QWidget):
     def show_link(self, story: Story, link: Link) -> None:
         self.forget()
         self._show_head(f"{code_of(link.source)} → {code_of(link.target)}", is_topic=False)
-        ends = [f"{story.stage_name(node)}: {story.name(node)}" for node in (link.source, link.target)]
-        self.summary.setText("\n".join([*ends, f"{_('Similarity')}: {link.similarity:.2f}"]))
+        ends = [f"{story.stage_name(node)}  {story.name(node)}" for node in (link.source, link.target)]
+        self.summary.setText("\n".join([*ends, f"{_('Similarity')} {link.similarity:.2f}"]))
         self.text.show_quotes([], story.colours[link.source], word_changes(story, link))
 
     def forget(self) -> None:

@@ -15,7 +15,7 @@ from topicstudio.gui.widgets.word_columns import WordColumn, WordColumns
 from topicstudio.messages import _
 from topicstudio.presentation.charts import Heat
 from topicstudio.presentation.charts.sankey import BAR, SLOT_PIXELS
-from topicstudio.presentation.evolution_charts import sankey, similarity_heat, strength_heat
+from topicstudio.presentation.evolution_charts import evolution_sankey, similarity_heat, strength_heat
 from topicstudio.presentation.evolution_story import Story
 from topicstudio.presentation.wording import evolution as wording
 from topicstudio.project.kept_evolution import code_of
@@ -80,7 +80,7 @@ class EvolutionViews(QWidget):
         self.pair.setVisible(tab == SIMILARITIES)
         key = ""
         if tab == DIAGRAM:
-            chart = sankey(story, self._chosen)
+            chart = evolution_sankey(story, self._chosen)
             self.diagram.setMinimumHeight(round(SLOT_PIXELS * chart.height))
             self.diagram.show_chart(chart)
         elif tab == TOPICS:
