@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from topicstudio.analysis.findings.evolution.links import Node
 from topicstudio.analysis.topics.words import largest
 from topicstudio.messages import _, listed
 from topicstudio.presentation.evolution_charts import evolution_sankey, similarity_heat, strength_heat
@@ -50,20 +51,26 @@ def evolution(subject: Subject) -> list[Block]:
 
 
 def _stage_table(story: Story, stage: int) -> Table:
+    """The first stage has no column of origins, and the last none of fates."""
     links = story.links
-    rows: list[list[Cell]] = [
-        [
-            story.label(node),
-            Share(story.kept.topic(node).share),
-            listed(story.kept.topic(node).top_words(LISTED_WORDS)),
-            " ".join(
-                [wording.event_name(links.origin(node)), listed(code_of(link.source) for link in links.incoming[node])]
-            ),
-            " ".join(
-                [wording.event_name(links.fate(node)), listed(code_of(link.target) for link in links.outgoing[node])]
-            ),
+    nodes = links.nodes[stage]
+    topics = list(map(story.kept.topic, nodes))
+    columns: dict[str, list[Cell]] = {
+        _("Topic"): list(map(story.label, nodes)),
+        _("Share"): [Share(topic.share) for topic in topics],
+        _("Top words"): [listed(topic.top_words(LISTED_WORDS)) for topic in topics],
+    }
+    if stage:
+        columns[_("Origin")] = [
+            _event(links.origin(node), [each.source for each in links.incoming[node]]) for node in nodes
         ]
-        for node in links.nodes[stage]
-    ]
+    if stage < len(links.similarities):
+        columns[_("Fate")] = [
+            _event(links.fate(node), [each.target for each in links.outgoing[node]]) for node in nodes
+        ]
     caption = _("The topics of {stage}", stage=story.kept.plan.names[stage])
-    return Table((_("Topic"), _("Share"), _("Top words"), _("Origin"), _("Fate")), rows, caption)
+    return Table(list(columns), list(zip(*columns.values(), strict=True)), caption)
+
+
+def _event(label: str, partners: list[Node]) -> str:
+    return f"{wording.event_name(label)} {listed(map(code_of, partners))}"
