@@ -18,7 +18,8 @@ Qt and PySide6 are used under the GNU Lesser General Public License, version 3, 
 License; both are below. They are unchanged, separate library files in this app's folder, and you may replace them.
 Their source is at https://download.qt.io/official_releases/.
 
-The font Noto Sans CJK SC is copyright Adobe, under the SIL Open Font License 1.1 (OFL-1.1 below).
+The font Noto Sans CJK SC is copyright Adobe, and Noto Sans Thai is copyright Google. Both are under the SIL Open Font
+License 1.1 (OFL-1.1 below).
 
 The State of the Union addresses are in the public domain, and come from the American Presidency Project.
 """

@@ -3,7 +3,7 @@
 
 #set document(title: report.title, keywords: "Topic Studio")
 #set page(paper: "a4", margin: (x: 2.5cm, y: 2.3cm), numbering: "1")
-#set text(font: ("Libertinus Serif", report.font), size: 10.5pt, lang: report.language)
+#set text(font: ("Libertinus Serif", report.font, "Noto Sans Thai"), size: 10.5pt, lang: report.language)
 #set par(leading: 0.7em)
 #show heading.where(level: 1): set block(above: 1.8em, below: 0.9em)
 #show heading.where(level: 2): set text(size: 11.5pt)

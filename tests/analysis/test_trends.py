@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from topicstudio.analysis.findings.groups import Dates, Groups, Period, years_in_names
+from topicstudio.analysis.findings.groups import Dates, Groups, Period
 from topicstudio.analysis.findings.trends import break_down
 from topicstudio.messages import InputError
+from topicstudio.reading.file_dates import dates_in_names
 
 DATES = ["1999-12-31", "", "2000", "2000-02", "2000-01-03", "2011-07-04"]
 
@@ -25,9 +26,9 @@ def test_periods_hold_the_dates_that_are_exact_enough():
 
 
 def test_years_come_from_file_names_only_if_most_have_one():
-    assert years_in_names(["1790-a.pdf", "b/2019年报告.txt:3", "notes.txt"]) == ["1790", "2019", ""]
+    assert dates_in_names(["1790-a.pdf", "b/2019年报告.txt:3", "notes.txt"]) == ["1790", "2019", ""]
     for names in (["1999", "2000"], ["a.csv:1999", "a.csv:2000"], ["19990.txt", "x1999.txt"], ["1999.txt", "7.txt"]):
-        assert years_in_names(names) == ["", ""]
+        assert dates_in_names(names) == ["", ""]
 
 
 def test_one_document_has_no_interval_and_none_has_no_mean():

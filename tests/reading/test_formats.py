@@ -15,7 +15,7 @@ from fpdf import FPDF
 from tests.benchmarks import datasets
 from tests.reading.test_reading import CHINESE, ROWS, read, reasons, write
 from topicstudio.messages import InputError
-from topicstudio.reading import entries
+from topicstudio.reading import archives
 from topicstudio.steps import finish
 from topicstudio.text.recipe import Recipe
 from topicstudio.workflows.load import Inputs, new_study, read_inputs
@@ -109,7 +109,7 @@ def test_a_web_page_and_a_book(tmp_path):
 
 
 def test_each_file_that_cannot_be_read_has_its_true_reason(tmp_path, monkeypatch):
-    monkeypatch.setattr(entries, "MAX_UNPACKED_FILES", 3)
+    monkeypatch.setattr(archives, "MAX_UNPACKED_FILES", 3)
     compound, locked = b"\xd0\xcf\x11\xe0" + bytes(99), bytearray(zipped({"a.txt": "fog"}))
     locked[locked.index(b"PK\x01\x02") + 8] |= 1
     files = {
@@ -117,12 +117,11 @@ def test_each_file_that_cannot_be_read_has_its_true_reason(tmp_path, monkeypatch
         "scan.pdf": (pdf(""), "scanned"),
         "locked.pdf": (pdf("fog", password="x"), "password"),
         "cut.pdf": (pdf("fog")[:99], "damaged"),
-        "old.doc": (compound, "old_word"),
+        "old.doc": (compound, "damaged"),
         "locked.docx": (compound + "EncryptedPackage".encode("utf-16-le"), "password"),
         "cut.xlsx": (zipped({"a": "b"})[:40], "damaged"),
         "many.zip": (zipped(dict.fromkeys("abcd", "fog")), "unpacks_too_large"),
         "alone.ldac": ("1 0:2\n", "no_vocabulary"),
-        "cut.ris": ("TY  - JOUR\nTI  - Fog\nER  - \nTY  - JOUR\nTI  - Sun\n", "damaged"),
         "~$lock.docx": ("litter", None),
     }
     for name, (content, _) in files.items():
@@ -234,10 +233,8 @@ def test_real_files(tmp_path):
             archive.extractall(tmp_path, filter="data")
     found = read(tmp_path / "formats")
     assert sorted(code for code in reasons(found).values() if code != "empty") == [
-        "bibtex",
         "encoding",
         "no_text_column",
-        "old_word",
     ]
     for name, records in (("CNKI", 410), ("savedrecs.txt", 17), ("tab_variant", 648)):
         assert sum(name in document.id for document in found.documents) == records

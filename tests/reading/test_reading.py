@@ -95,7 +95,7 @@ def test_a_table_reads_alike_however_it_was_saved(tmp_path, separator, above, he
 )
 def test_any_text_survives_a_table(texts, separator):
     text = as_csv([["id", "text"], *enumerate(texts)], delimiter=separator, lineterminator="\n")
-    table = read_delimited(list(io.StringIO(text)), Roles())
+    table = read_delimited(list(io.StringIO(text)), ReadingOptions())
     assert [row["text"].strip() for row in table.rows] == [text.strip() for text in texts]
 
 

@@ -69,12 +69,12 @@ def test_an_english_corpus_gets_no_other_stop_list():
     assert corpus_of(["The son put a bat in the car, so we made a pact to die in it."]).limits.languages == ("en", "zh")
 
 
-def test_a_script_that_cannot_be_segmented_says_so():
+def test_a_recipe_that_cannot_segment_a_script_says_so():
     thai = "ทะเลมีหมอกหนาในตอนเช้า"
-    assert "Thai" in describe_unsegmented(corpus_of([thai, "fog"]))
+    assert "Thai" in describe_unsegmented(corpus_of([thai, "fog"], rules=()))
     assert not describe_unsegmented(corpus_of([thai, "fog"], segmented=True))
     with pytest.raises(InputError, match="cannot be cut"):
-        corpus_of([thai * 3])
+        corpus_of([thai * 3], rules=())
 
 
 def test_duplicates_are_flagged_and_can_be_set_aside():

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from topicstudio.steps import finish
 from topicstudio.text import tokens
 from topicstudio.text.markup import mask_markup
+from topicstudio.text.recipe import Recipe
 from topicstudio.text.segmenters import chinese
 from topicstudio.text.tokens import tokenise, trace
 
@@ -45,8 +46,8 @@ FRAGMENTS = [
 ]
 
 
-def words(text):
-    found = trace(text)
+def words(text, **changes):
+    found = trace(text, Recipe().changed(**changes).splitting)
     return [found.words[index] for index in found.ids]
 
 
@@ -92,7 +93,9 @@ def test_tokens_point_into_the_original():
 @given(st.text("abAB1 .'-\né"))
 def test_the_scanner_equals_a_regular_expression(text):
     expected = re.findall(r"[^\W_]+(?:'[^\W_]+)*", text)
-    assert words(text) == [unicodedata.normalize("NFKC", word).lower().removesuffix("'s") for word in expected]
+    assert words(text, rules=()) == [
+        unicodedata.normalize("NFKC", word).lower().removesuffix("'s") for word in expected
+    ]
 
 
 @given(st.lists(st.lists(st.sampled_from(FRAGMENTS)).map("".join), min_size=1), st.sampled_from([1, 30, 10**6]))

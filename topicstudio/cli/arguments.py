@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from topicstudio import __version__
 from topicstudio.messages import LANGUAGES, InputError
-from topicstudio.reading.options import SPLITS
+from topicstudio.reading.options import READ_AS, SPLITS
 from topicstudio.report.contents import SECTIONS
 
 OVERWRITE = "replace a file even if it is not an unedited export; never the project or an input"
@@ -304,6 +304,7 @@ def _add_reading_options(parser: _Parser) -> None:
     _add_columns(add)
     add("--encoding", metavar="E", help="such as gb18030 (default: detected for each file)")
     add("--split", choices=SPLITS, default="file", help="what one document of a text file is")
+    add("--read-as", choices=READ_AS, default="", help="take files for plain text, or a table with or without a header")
     add("--date-order", choices=["day", "month", "year"], help="which comes first in 01/02/03, if that is unclear")
     add("--earliest-year", type=int, metavar="YEAR", help="two-digit years lie in the hundred years from this one")
     add("--point-one", choices=["january", "october"], help="the month of a date such as 2019.1")

@@ -29,7 +29,13 @@ def given_roles(arguments: Namespace) -> Roles:
 
 def given_inputs(arguments: Namespace) -> Inputs:
     dates = DateChoices(arguments.date_order, arguments.earliest_year, POINT_ONE_MONTHS.get(arguments.point_one))
-    options = ReadingOptions(given_roles(arguments), encoding=arguments.encoding, split=arguments.split, dates=dates)
+    options = ReadingOptions(
+        given_roles(arguments),
+        encoding=arguments.encoding,
+        split=arguments.split,
+        read_as=arguments.read_as,
+        dates=dates,
+    )
     return Inputs(arguments.inputs, options, getattr(arguments, "sample", None) or "en")
 
 

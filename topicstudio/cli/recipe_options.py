@@ -63,7 +63,8 @@ def revised_recipe(arguments: Namespace, lists: dict[str, tuple], recipe: Recipe
         changes["languages"] = split_words(arguments.stop_lists.lower().replace("none", ""))
         if set(changes["languages"]) - set(known_languages()):
             raise InputError(f"--stop-lists takes none, or some of: {' '.join(known_languages())}.")
-    return _with_lists(Recipe() if arguments.reset_recipe else recipe, lists).changed(**changes)
+    fresh = Recipe().changed(segmenters=recipe.splitting.segmenters)  # Those follow from the texts.
+    return _with_lists(fresh if arguments.reset_recipe else recipe, lists).changed(**changes)
 
 
 def _with_lists(recipe: Recipe, given: dict[str, tuple]) -> Recipe:

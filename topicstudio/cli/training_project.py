@@ -57,7 +57,7 @@ def project_for_training(
     study = yield from _revised_study(arguments, before, recipe)
     study, settings = yield from _ready(arguments, study, settings)
     project.commit(lambda _latest: study)
-    if recipe != fresh_recipe:
+    if recipe.changed(segmenters=()) != fresh_recipe:
         say("The project's word lists and recipe were kept. --reset-recipe starts afresh.")
     if before.scope.selection and not study.scope.selection:
         say(f"The earlier limit to some documents no longer applies: {describe_selection(before.scope.selection)}.")

@@ -1,9 +1,13 @@
-"""A font with Chinese glyphs, for computers that have none."""
+"""Fonts for computers that have none for these scripts. The Chinese one covers Japanese and Korean too."""
 
 from importlib.metadata import distribution
 from pathlib import Path
 
+from topicstudio.messages import RESOURCES
+
 CHINESE_FAMILY = "Noto Sans CJK SC"
+THAI_FAMILY = "Noto Sans Thai"
+THAI_FONT = RESOURCES / "fonts" / "NotoSansThai-Regular.ttf"
 
 
 def chinese_font() -> Path:

@@ -8,7 +8,6 @@ from typing import Any, cast
 import numpy as np
 
 from topicstudio.analysis.documents.clusters import Clustering, agreement_with_labels, cluster
-from topicstudio.analysis.findings.groups import years_in_names
 from topicstudio.analysis.topics import themes
 from topicstudio.analysis.topics.diagnostics import Diagnosis, diagnose
 from topicstudio.analysis.topics.similarity import Signatures
@@ -19,6 +18,7 @@ from topicstudio.project.run import Run
 from topicstudio.project.selection import DATE, IdSet, TopicCondition
 from topicstudio.project.view import View
 from topicstudio.reading.factor import Factor
+from topicstudio.reading.file_dates import dates_in_names
 
 FILE_ORDER = ":files"
 TITLE_ORDER = ":title"
@@ -136,9 +136,9 @@ def studied(view: View) -> np.ndarray:
 
 @remembered
 def document_dates(view: View) -> Factor[str]:
-    """Where no document has a date, the years in the files' names serve."""
+    """Earlier versions did not keep the dates in the files' names, so those serve where no document has one."""
     documents = view.documents
-    return documents.dates if documents.dates.codes.any() else Factor.of(years_in_names(documents.names), "")
+    return documents.dates if documents.dates.codes.any() else Factor.of(dates_in_names(documents.names), "")
 
 
 @remembered

@@ -95,6 +95,7 @@ def fields(view: View) -> list[str]:
     modelled = view.has_topics
     found = [LABEL] if _varies(documents.labels, modelled) else []
     in_roles = {table.roles.name(role) for table in documents.tables for role in ("label", "date")}
+    in_roles |= documents.iso_dates.keys()
     for name, column in documents.metadata(view.scope.text_columns).items():
         is_from_folders = name not in documents.cells
         if column.is_groupable and name not in in_roles and not is_from_folders and _varies(column.cells, modelled):

@@ -11,7 +11,7 @@ from topicstudio.reading.ledger import Reason
 from topicstudio.reading.options import ImportBatch
 from topicstudio.reading.roles import apply_roles
 from topicstudio.reading.tables import Table
-from topicstudio.reading.texts import NO_TEXT, opening
+from topicstudio.reading.texts import NO_TEXT, blank_placeholders, opening
 
 
 class Assembly:
@@ -63,13 +63,14 @@ class Assembly:
         """Add one document for each row. Rows are numbered from 1, after the prefix."""
         rows = [row if isinstance(row, dict) else {} for row in table.rows]
         columns = {name: [row.get(name, "").strip() for row in rows] for name in table.header}
+        source = replace(source, reading_notes=(*source.reading_notes, *blank_placeholders(columns.values())))
         roles = source.roles
         first = len(self)
         stored = max(roles.text, key=lambda name: sum(map(len, columns[name])))
         source = self.add_source(replace(source, stored_column=stored))
         parts = zip(*(columns[name] for name in roles.text), strict=True)
         texts = ("\n\n".join([cell for cell in cells if cell not in NO_TEXT]) for cells in parts)
-        headings = [""] * len(rows) if table.is_counts else list(map(opening, texts))
+        headings = [""] * len(rows) if table.kind == "counts" else list(map(opening, texts))
         places = [f"{prefix}{number}" for number in range(1, len(rows) + 1)]
         self.add_documents(source, folder, places, headings, columns[stored])
         if stored not in (roles.label, roles.date, roles.id, roles.title):

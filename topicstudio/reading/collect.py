@@ -1,7 +1,7 @@
 """Read files and folders into a collection of documents."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,18 +9,21 @@ from topicstudio.memory import check_memory
 from topicstudio.messages import InputError, _
 from topicstudio.reading.assembly import Assembly
 from topicstudio.reading.decoding import check_encoding
-from topicstudio.reading.documents import Collection, Source
+from topicstudio.reading.documents import DATE_COLUMN, Collection, Source
 from topicstudio.reading.entries import Entry, list_entries, printable
+from topicstudio.reading.file_dates import dates_in_names
 from topicstudio.reading.formats import parse
 from topicstudio.reading.formats.file import File, Prose
 from topicstudio.reading.ledger import Reason, Unreadable
 from topicstudio.reading.metadata import FileIndex, join
 from topicstudio.reading.options import ImportBatch, ReadingOptions
-from topicstudio.reading.tables import Table, choose_roles
+from topicstudio.reading.role_guessing import choose_roles, date_columns
+from topicstudio.reading.splitting import pieces, split_hint
+from topicstudio.reading.tables import Table
 from topicstudio.reading.texts import NO_TEXT, opening
 from topicstudio.steps import Stage, Steps
 
-PLAIN_SUFFIXES = {"", ".txt", ".md", ".csv", ".tsv", ".json", ".jsonl", ".ndjson"}
+PLAIN_SUFFIXES = {"", ".txt", ".md", ".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xml", ".mbox", ".bib", ".ris"}
 MEMORY_PER_BYTE = 4  # A plain file takes this many times its size in memory, until it has become tokens.
 
 Part = Prose | Table | Reason
@@ -49,11 +52,12 @@ def read_collection(
     for file, part in parts:
         yield Stage(_("Reading files"))
         if not isinstance(part, Table):
-            _add_file(assembly, file, part, options)
+            _add_file(assembly, file, part, options, is_alone=len(parts) == 1)
         elif key := index.key_column(part):
             descriptions.append((_table_source(file, part), part, key))
         else:
             _add_table(assembly, file, part, options, is_alone=len(parts) == 1 and not earlier)
+    _date_by_names(assembly, first)
     for source, table, key in descriptions:
         join(assembly, source, table, key, index, options)
     if not (descriptions and earlier):
@@ -82,33 +86,44 @@ def _parse_all(entries: list[Entry], options: ReadingOptions) -> Steps[list[tupl
     return [(file, part) for file, part in parts if file.entry.name not in companions]
 
 
-def _add_file(assembly: Assembly, file: File, part: Prose | Reason, options: ReadingOptions) -> None:
+def _add_file(assembly: Assembly, file: File, part: Prose | Reason, options: ReadingOptions, is_alone: bool) -> None:
     name = file.entry.name
     folder = file.entry.label
     stem = re.sub(r"\.[a-zA-Z]\w{0,4}$", "", file.entry.path.name)
     if isinstance(part, Reason) or not part.text.strip():
         assembly.add_unreadable(name, folder, stem, part if isinstance(part, Reason) else Reason("empty"))
         return
-    source = assembly.add_source(Source(name, "text", tuple(file.notes)))
+    hint = (
+        split_hint(part.text)
+        if is_alone and part.is_plain and options.split == "file" and not options.read_as
+        else None
+    )
+    source = assembly.add_source(Source(name, "text", (*file.notes, *filter(None, [hint])), taken_for=part.kind))
     if options.split == "file" or not part.is_plain:
         assembly.add_documents(source, folder, [name], [part.title or stem], [part.text])
+        for column, cell in part.cells.items():
+            assembly.column(column)[-1] = cell
     else:
-        pieces = list(_pieces(part.text, options.split))
-        places = [f"{name}:{number}" for number in range(1, len(pieces) + 1)]
-        assembly.add_documents(source, folder, places, list(map(opening, pieces)), pieces)
+        texts = pieces(part.text, options.split)
+        places = [f"{name}:{number}" for number in range(1, len(texts) + 1)]
+        assembly.add_documents(source, folder, places, list(map(opening, texts)), texts)
 
 
-def _pieces(text: str, split: str) -> Iterator[str]:
-    """Where no empty line parts the paragraphs, as in most Chinese texts, each line is one."""
-    paragraphs = re.split(r"\n\s*\n", text.strip()) if split == "paragraph" else [text]
-    return filter(None, map(str.strip, paragraphs if len(paragraphs) > 1 else text.split("\n")))
+def _date_by_names(assembly: Assembly, first: int) -> None:
+    """Give the text files from the `first` on the dates in their names, unless they have dates of their own."""
+    positions = [at for at in range(first, len(assembly)) if not assembly.sources[assembly.files[at]].header]
+    dates = dates_in_names([assembly.places[position] for position in positions])
+    if any(dates):
+        cells = assembly.column(DATE_COLUMN)
+        for position, date in zip(positions, dates, strict=True):
+            cells[position] = cells[position] or date
 
 
 def _table_source(file: File, table: Table) -> Source:
-    notes = [Reason("title_lines", {"count": table.skipped_lines})] if table.skipped_lines else []
     name = f"{file.entry.name}#{table.sheet}" if table.sheet else file.entry.name
-    kind = "counts" if table.is_counts else "table"
-    return Source(name, kind, (*file.notes, *notes), table.header, date_choices=file.options.dates)
+    kind = "counts" if table.kind == "counts" else "table"
+    notes = (*file.notes, *table.notes)
+    return Source(name, kind, notes, table.header, date_choices=file.options.dates, taken_for=table.kind)
 
 
 def _add_table(assembly: Assembly, file: File, table: Table, options: ReadingOptions, is_alone: bool) -> None:
@@ -120,7 +135,8 @@ def _add_table(assembly: Assembly, file: File, table: Table, options: ReadingOpt
     except Unreadable as error:
         assembly.add_unreadable(source.name, "", source.name, error.reason)
     else:
-        assembly.add_table(replace(source, roles=roles), table, file.entry.label, "" if is_alone else f"{source.name}:")
+        source = replace(source, roles=roles, date_columns=date_columns(table))
+        assembly.add_table(source, table, file.entry.label, "" if is_alone else f"{source.name}:")
 
 
 def _require_text(assembly: Assembly, first: int, files: list[File], paths: Sequence[Path]) -> None:

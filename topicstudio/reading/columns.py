@@ -26,7 +26,7 @@ SAMPLE_VALUES = 300
 MOSTLY = 0.9  # A column is of numbers or of dates if this share of its filled cells is.
 LEAST_FOR_IDS = 20  # In fewer cells than this, it may be chance that no value is repeated.
 LONGEST_CATEGORY = 60  # Text is longer than this on average, counting a Chinese character as three.
-_ID_NAME = re.compile(r"(?:^|[\W_])(?i:id|uuid|doi|url)$|[a-z]I[dD]$|编号|序号")
+ID_NAME = re.compile(r"(?:^|[\W_])(?i:id|uuid|doi|url)$|[a-z]I[dD]$|编号|序号")
 _LEADING_ZERO = re.compile(r"0\d+")
 
 
@@ -89,7 +89,7 @@ def guess_type(name: str, cells: Factor[str]) -> ColumnType:
     weights = counts[codes]
     filled = int(counts[1:].sum())
     is_nearly_unique = len(cells.values) - 1 >= max(MOSTLY * filled, LEAST_FOR_IDS)
-    if _ID_NAME.search(name) and len(cells.values) - 1 >= MOSTLY * filled:
+    if ID_NAME.search(name) and len(cells.values) - 1 >= MOSTLY * filled:
         return "id"
     numbers = read_numbers(sample)
     if np.average(~np.isnan(numbers), weights=weights) >= MOSTLY:

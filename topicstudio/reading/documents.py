@@ -13,6 +13,7 @@ from topicstudio.reading.ledger import Reason
 from topicstudio.reading.options import ImportBatch, Roles
 
 FOLDER_COLUMN = "label"  # Subfolders that serve as labels appear in a column of this name.
+DATE_COLUMN = "date"  # The dates of files, from their names or their headers, appear in this one.
 
 # For some tables, by name: the columns that are the text in place of those that were chosen when it was read.
 TextColumns = dict[str, tuple[str, ...]]
@@ -30,6 +31,8 @@ class Source:
     stored_column: str = ""  # The cells of this text column are kept with the texts, and not in memory.
     date_choices: DateChoices = field(default_factory=DateChoices)
     date_notes: tuple[Reason, ...] = ()
+    taken_for: str = ""  # This is a key of `kinds.KINDS`, if the file was taken for more than a text.
+    date_columns: tuple[str, ...] = ()  # Where the date is blank, the first of these that has one gives it.
 
     @property
     def notes(self) -> tuple[Reason, ...]:

@@ -1,10 +1,7 @@
-"""List the files under the paths that the user gave, in folders and in zip archives alike."""
+"""List the files under the paths that the user gave, in folders and in archives alike."""
 
-import io
 import os
 import re
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,14 +10,11 @@ from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from topicstudio.messages import InputError, _
-from topicstudio.reading.decoding import decode
+from topicstudio.reading.archives import ARCHIVE, MAX_GIGABYTES, decompressed, is_archive, tar_members, zip_members
 from topicstudio.reading.ledger import Unreadable
 
-MAX_GIGABYTES = 2
-MAX_UNPACKED_GIGABYTES = 4
-MAX_UNPACKED_FILES = 1_000_000
+USUAL_RATIO = 4  # Text is compressed about this many times.
 _SYSTEM_FILE = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini|.*\.topics", re.IGNORECASE)
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, NotImplementedError, EOFError, ValueError, OSError)
 
 
 @dataclass(frozen=True)
@@ -53,13 +47,14 @@ def list_entries(paths: Sequence[Path]) -> list[Entry]:
                 partial(_read_beside, path),
                 _size(path),
             )
-            entries += (
-                _unpacked(entry, alone=path == root and len(roots) == 1) if path.suffix.lower() == ".zip" else [entry]
-            )
+            entries += _unpacked(entry, alone=path == root and len(roots) == 1) if is_archive(path.name) else [entry]
     # A folder that only wraps the others, as in an unpacked archive, tells no documents apart.
     levels = zip(*(entry.path.parts[:-2] for entry in entries if len(entry.path.parts) > 1), strict=False)
     wrappers = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
-    return [replace(entry, label="/".join(entry.path.parts[wrappers:-1]).replace(".zip", "")) for entry in entries]
+    return [
+        replace(entry, label="/".join(ARCHIVE.sub("", part) for part in entry.path.parts[wrappers:-1]))
+        for entry in entries
+    ]
 
 
 def printable(name: str | Path) -> str:
@@ -111,61 +106,31 @@ def _natural_order(name: str) -> tuple[str, str]:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()), name
 
 
-def open_zip(data: bytes, suffix: str) -> zipfile.ZipFile:
-    """Open an archive, or a file such as a .docx that is one. A member never unpacks to more than it declares."""
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-    except _ZIP_ERRORS as error:
-        raise Unreadable("damaged", suffix=suffix) from error
-    members = archive.infolist()
-    if len(members) > MAX_UNPACKED_FILES or sum(each.file_size for each in members) > MAX_UNPACKED_GIGABYTES * 10**9:
-        raise Unreadable("unpacks_too_large", gigabytes=MAX_UNPACKED_GIGABYTES, files=MAX_UNPACKED_FILES)
-    return archive
-
-
 def _unpacked(entry: Entry, alone: bool) -> list[Entry]:
+    suffix = entry.name[len(ARCHIVE.sub("", entry.name)) :].lower()
+    if suffix in (".gz", ".xz", ".bz2"):  # This is one file, which goes by the name that it had before.
+        name = entry.name[: -len(suffix)]
+        return [
+            replace(entry, name=name, load=lambda: decompressed(entry.load(), suffix), size=USUAL_RATIO * entry.size)
+        ]
     try:
-        archive = open_zip(entry.load(), ".zip")
+        members = zip_members(entry.load()) if suffix == ".zip" else tar_members(entry.load(), suffix)
     except Unreadable as error:
         return [replace(entry, load=partial(_refuse, error))]
-    members = [member for member in archive.infolist() if not member.is_dir()]
-    paths = [PurePosixPath(name.replace("\\", "/").lstrip("/")) for name in _member_names(members)]
+    paths = [PurePosixPath(printable(member.name).replace("\\", "/").lstrip("/")) for member in members]
     by_path = dict(zip(paths, members, strict=True))
 
-    def load(member: zipfile.ZipInfo | None) -> bytes:
-        if member is None or member.flag_bits & 1:
-            raise Unreadable("password" if member else "empty")
-        if member.file_size > MAX_GIGABYTES * 10**9:
-            raise Unreadable("too_large", gigabytes=MAX_GIGABYTES)
-        try:
-            return archive.read(member)
-        except _ZIP_ERRORS as error:
-            raise Unreadable("damaged", suffix=".zip") from error
-
     def load_beside(path: PurePosixPath, name: str) -> bytes:
-        return load(by_path.get(path.with_name(name)))
+        member = by_path.get(path.with_name(name))
+        return member.load() if member else _refuse(Unreadable("empty"))
 
     ordered = sorted(zip(paths, members, strict=True), key=lambda pair: list(map(_natural_order, pair[0].parts)))
     found = [
-        Entry(
-            str(path) if alone else f"{entry.name}/{path}",
-            partial(load, member),
-            partial(load_beside, path),
-            member.file_size,
-        )
+        Entry(str(path) if alone else f"{entry.name}/{path}", member.load, partial(load_beside, path), member.size)
         for path, member in ordered
         if not any(_SYSTEM_FILE.fullmatch(part) for part in path.parts if part != "..")
     ]
     return found or [replace(entry, load=partial(_refuse, Unreadable("empty")))]
-
-
-def _member_names(members: list[zipfile.ZipInfo]) -> list[str]:
-    """Windows writes names in the local encoding and does not say which; `zipfile` then takes them for cp437."""
-    unmarked = [member.filename for member in members if not member.flag_bits & 0x800]
-    names: dict[str, str] = {}
-    with suppress(Unreadable, ValueError):
-        names = dict(zip(unmarked, decode("\n".join(unmarked).encode("cp437")).text.split("\n"), strict=True))
-    return [names.get(member.filename, member.filename) for member in members]
 
 
 def _refuse(error: Unreadable) -> bytes:

@@ -11,7 +11,8 @@ from topicstudio.reading.columns import folded
 from topicstudio.reading.documents import Source
 from topicstudio.reading.ledger import Reason, Unreadable
 from topicstudio.reading.options import ReadingOptions
-from topicstudio.reading.tables import ROLE_NAMES, Table, choose_roles
+from topicstudio.reading.role_guessing import choose_roles
+from topicstudio.reading.tables import ROLE_NAMES, Table
 
 
 def _key(name: str) -> str:

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from topicstudio.reading.dates import DateChoices
 
-SPLITS = ("file", "paragraph", "line")
+SPLITS = ("file", "paragraph", "line", "divider")
+READ_AS = ("text", "table", "rows")  # A table's first row is its header, and rows have none.
 SINGLE_ROLES = ("label", "date", "id", "title")
 
 
@@ -29,6 +30,7 @@ class ReadingOptions:
     encoding: str | None = None
     encoding_for: frozenset[str] = frozenset()  # If any files are named here, the encoding applies to them alone.
     split: str = "file"  # This says what one document of a text file is.
+    read_as: str = ""  # One of READ_AS overrules what files would be taken for.
     dates: DateChoices = field(default_factory=DateChoices)
     usual_text: tuple[str, ...] = ()  # These are the text of any table that has them, unless others are named.
 

@@ -9,10 +9,13 @@ import numpy as np
 
 from topicstudio.reading.columns import ColumnType, folded, guess_type
 from topicstudio.reading.dates import read_timestamps
-from topicstudio.reading.documents import Documents, Source
+from topicstudio.reading.documents import DATE_COLUMN, Documents, Source
 from topicstudio.reading.factor import Factor, blank_factor
 from topicstudio.reading.json_text import load_json
+from topicstudio.reading.ledger import Reason
 from topicstudio.reading.tables import unique_names
+
+_ISO = re.compile(r"\d{4}(?:-\d\d){0,2}(?:T[\d:]{8})?", re.ASCII)
 
 
 def apply_roles(documents: Documents) -> Documents:
@@ -35,7 +38,7 @@ def guess_types(documents: Documents) -> dict[str, ColumnType]:
     by_role: dict[str, ColumnType] = {"title": "text", "id": "id", "label": "category", "date": "date"}
     for role, column_type in by_role.items():
         types |= {name: column_type for table in documents.tables if (name := table.roles.name(role))}
-    return types
+    return types | dict.fromkeys(documents.iso_dates, "date")
 
 
 def with_stored_column(documents: Documents, table: Source, stored_texts: Sequence[str]) -> Documents:
@@ -113,13 +116,42 @@ def split_labels(cell: str) -> tuple[str, ...]:
     return tuple(name for label in labels if (name := str(label).strip()))
 
 
+def has_file_dates(documents: Documents) -> bool:
+    """Tell whether the column of files' own dates is there, and is not only some table's column of the same name."""
+    return DATE_COLUMN in documents.cells and any(source.kind == "text" for source in documents.sources)
+
+
+def _completed(
+    dates: Factor[str], documents: Documents, table: Source, positions: list[int], notes: list[Reason]
+) -> Factor[str]:
+    """Fill each blank cell of a table's date column from its other dates, and add notes that say so."""
+    is_blank = documents.cells[table.roles.name("date")].codes[positions] == 0
+    for name in table.date_columns:
+        if is_blank.any() and name in documents.cells:
+            cells = documents.cells[name].take(np.array(positions))
+            timestamps = dict.fromkeys(cells.values, "") | read_timestamps(cells.values, table.date_choices)[0]
+            others = cells.mapped(timestamps.__getitem__).where(is_blank)
+            if count := int(np.count_nonzero(others.codes)):
+                notes.append(Reason("other_dates", {"count": count, "column": name}))
+                dates = Factor.of(map(str.__add__, dates, others, strict=True), "")
+                is_blank &= others.codes == 0
+    return dates
+
+
 def _with_dates(documents: Documents) -> Documents:
     dates = [""] * len(documents)
     by_column: dict[str, list[str]] = defaultdict(lambda: [""] * len(documents))
     notes = {}
+    if has_file_dates(documents):
+        is_file = documents.files.matches(lambda name: bool(name) and not documents.sources_by_name[name].header)
+        own = documents.cells[DATE_COLUMN].where(is_file)
+        # A table of metadata may have written here too, and what is unclear in that is left for its own reading below.
+        dates = list(own.mapped(lambda cell: cell if _ISO.fullmatch(cell) else ""))
+        by_column[DATE_COLUMN] = list(dates)
     for table, positions, cells in _role_cells(documents, "date"):
         timestamps, notes[table.name] = read_timestamps(cells, table.date_choices)
         found = cells.mapped((dict.fromkeys(cells.values, "") | timestamps).__getitem__)
+        found = _completed(found, documents, table, positions, notes[table.name])
         _fill(dates, positions, found)
         _fill(by_column[table.roles.name("date")], positions, found)
     all_dates = Factor.of(dates, "")

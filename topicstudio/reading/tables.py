@@ -1,12 +1,13 @@
-"""A table as it was read, and which of its columns plays which role."""
+"""A table as it was read, and the names by which its columns are known."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 from itertools import count
+from typing import Any
 
-from topicstudio.reading.ledger import Reason, Unreadable
-from topicstudio.reading.options import Roles
+from topicstudio.reading.ledger import Reason
 
 Row = dict[str, str]
 
@@ -20,8 +21,21 @@ ROLE_NAMES: dict[str, tuple[str, ...]] = {
     "title": ("title", "article title", "headline", "subject", "标题", "题名", "题目"),
 }
 ROLE_NAMES["date"] += ("日期", "发表时间", "年份", "时间")
-SAMPLE_ROWS = 1000
-_PROSE = re.compile(r"[\u3400-\u9fff]|(?<=[^\W\d_])[,.;]? +[^\W\d_]")  # It finds Chinese, or two words in a row.
+# These do not give a column a role, but tell a list of texts from a list of other things.
+TEXT_NAMES = {
+    *ROLE_NAMES["text"],
+    *ROLE_NAMES["abstract"],
+    "full_text",
+    "body",
+    "content",
+    "message",
+    "selftext",
+    "内容",
+}
+# This finds a word that follows another and is not capitalised, or four characters of a script without spaces.
+_PROSE = re.compile(
+    r"(?<=[^\W\d_]) (?![A-ZÀ-ÞΑ-ΩА-Я])[^\W\d_]|(?<=[\u0e00-\u0eff\u3040-\u9fff]{3})[\u0e00-\u0eff\u3040-\u9fff]"
+)
 _URL = re.compile(r"\S+://\S+")
 
 
@@ -31,16 +45,30 @@ class Table:
 
     header: tuple[str, ...]
     rows: list[Row | Reason]
-    skipped_lines: int = 0
+    notes: tuple[Reason, ...] = ()
     sheet: str = ""
     text_columns: tuple[str, ...] = ()  # Some formats say which columns are the text.
-    is_counts: bool = False
+    kind: str = "table"  # This is a key of `kinds.KINDS`.
 
 
 def name_keys(name: str) -> set[str]:
-    """Return the forms by which a column's name is matched. CNKI writes it in two languages, as in "Title-题名"."""
-    both = re.fullmatch(r"([a-z]+)-([\u3400-\u9fff]+)", name.casefold())
-    return {name.casefold(), *(both.groups() if both else ())}
+    """Return the forms by which a column's name is matched.
+
+    CNKI writes it in two languages, as in "Title-题名", and a survey's has a code and a question, as in "Q2: Why?".
+    """
+    both = re.fullmatch(r"([a-z]+)-([\u3400-\u9fff]+)|([\w.#]+): (.+)", name.casefold())
+    return {name.casefold(), *filter(None, both.groups() if both else ())}
+
+
+def prose_words(cell: str) -> int:
+    """Count the words that stand in running text. Lists of names have next to none."""
+    return len(_PROSE.findall(_URL.sub("", cell[:2000])))
+
+
+def cell_text(value: Any) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))  # Years and ids must not end in ".0".
+    return value.isoformat().removesuffix("T00:00:00") if isinstance(value, date) else str(value)
 
 
 def unique_names(names: list[str]) -> list[str]:
@@ -58,39 +86,3 @@ def unique_names(names: list[str]) -> list[str]:
             numbers[name] = count(2)
         unique.append(name)
     return unique
-
-
-def choose_roles(table: Table, wanted: Roles) -> Roles:
-    """Fill each role by the user's choice, or else by the columns' names. The text can also be found by content."""
-    if not table.rows or not table.header:
-        raise Unreadable("no_rows")
-    by_name = {key: name for name in reversed(table.header) for key in name_keys(name)}
-
-    def named(name: str) -> str:
-        if name and name.strip().casefold() not in by_name:
-            raise Unreadable("missing_column", column=name, columns=", ".join(table.header))
-        return name if not name or name in table.header else by_name[name.strip().casefold()]
-
-    def guessed(role: str) -> str:
-        return next((by_name[name] for name in ROLE_NAMES[role] if name in by_name), "")
-
-    roles = {
-        role: guessed(role) if (choice := getattr(wanted, role)) is None else named(choice)
-        for role in ("label", "date", "id", "title")
-    }
-    text = tuple(map(named, wanted.text)) or (guessed("text") or guessed("abstract") or _wordiest_column(table),)
-    return Roles(text, **roles)
-
-
-def _wordiest_column(table: Table) -> str:
-    sample = [row for row in table.rows[:: len(table.rows) // SAMPLE_ROWS + 1] if isinstance(row, dict)]
-
-    def wordiness(name: str) -> tuple[int, int]:
-        # Only distinct cells count, since a long label that is repeated on every row is not the text.
-        cells = {row.get(name, "")[:2000] for row in sample}
-        return sum(len(_PROSE.findall(_URL.sub("", cell))) for cell in cells), sum(map(str.isalpha, cells))
-
-    best = max(table.header, key=wordiness)
-    if wordiness(best) < (0, len(sample) / 2):  # Single words count as text, unless they repeat as labels do.
-        raise Unreadable("no_text_column", columns=", ".join(table.header))
-    return best

@@ -1,17 +1,36 @@
 """Put a document's text together from the columns that are its text."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import orjson
 
 from topicstudio.reading.documents import Collection, Documents, TextColumns
+from topicstudio.reading.ledger import Reason
 
 NO_TEXT = ("", "[No abstract available]")  # The second is how Scopus writes it.
 TITLE_LENGTH = 50
 FINGERPRINT_VERSION = 2
 ROWS_AT_ONCE = 2000
+_NO_ANSWER = "removed|deleted|empty|blank|skipped|no answer|no response|no text|null|none|n/a|removed by reddit"
+_NO_ANSWER += "|空|跳过|跳過|未填写|未填|未作答|未回答|已删除|无"
+PLACEHOLDERS = frozenset(
+    f"{left}{spelling}{right}"
+    for words in _NO_ANSWER.split("|")
+    for spelling in (words, words.capitalize(), words.title(), words.upper())
+    for left, right in ("[]", "()", "<>", "（）", "【】", ("[ ", " ]"))
+) | {"[ Removed by Reddit ]", "此用户没有填写评论!", "此用户未填写评价内容", "此用户没有填写评价。"}
+
+
+def blank_placeholders(columns: Iterable[list[str]]) -> list[Reason]:
+    """Empty the cells that a program has filled in place of an answer, and return a note if there were any."""
+    found = []
+    for cells in columns:
+        if not PLACEHOLDERS.isdisjoint(cell for cell in cells if len(cell) < 25):
+            found += [cell for cell in cells if cell in PLACEHOLDERS]
+            cells[:] = ["" if cell in PLACEHOLDERS else cell for cell in cells]
+    return [Reason("placeholders", {"count": len(found), "example": found[0]})] if found else []
 
 
 def compose_text(documents: Documents, position: int, stored_text: str, chosen: TextColumns) -> str:

@@ -2,13 +2,12 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
+from topicstudio.text.cleaning import CLEANERS
 from topicstudio.text.recipe import Splitting
-
-Span = tuple[int, int]
-
-PADDING = "\u00ad"  # A soft hyphen counts as part of a word, but is dropped from its spelling.
+from topicstudio.text.spans import PADDING, Span, blank, blanked
 
 _PLAIN_TAGS = (
     "a|b|i|u|p|s|br|hr|em|h[1-6]|li|ol|ul|dl|dt|dd|td|th|tr|tt|div|pre|sub|sup|big|body|code|font|head|html|main|nav"
@@ -32,7 +31,7 @@ _ATTACHMENT = re.compile(r"\n(?:M[!-`]{60}|[A-Za-z0-9+/]{60,76}={0,2})(?=\r?\n)"
 
 
 def mask_markup(text: str, splitting: Splitting) -> str:
-    """Blank tags and mail headers, and decode HTML entities, without changing the length of the text."""
+    """Blank tags and mail headers, decode HTML entities, and apply the cleaning rules. The length stays as it is."""
     if splitting.drop_mail_headers and (headers := _HEADER_BLOCK.match(text)):
         text = blank(text, sorted(_mail_spans(text, f"\n{headers[0]}".replace("İ", "i").lower())))
     if splitting.drop_quoted_replies:
@@ -40,25 +39,22 @@ def mask_markup(text: str, splitting: Splitting) -> str:
     if splitting.segmented:
         return text
     if "<" in text:
-        text = _TAG.sub(lambda tag: " " * len(tag[0]), text)
-    return _ENTITY.sub(_spell_entity, text) if "&" in text else text
+        text = _TAG.sub(blanked, text)
+    if "&" in text:
+        text = _ENTITY.sub(_spell_entity, text)
+    for clean in _cleaners(splitting.rules):
+        text = clean(text)
+    return text
+
+
+@cache
+def _cleaners(rules: tuple[str, ...]) -> list[Callable[[str], str]]:
+    return [clean for rule, clean in CLEANERS.items() if rule in rules]
 
 
 def readable(masked: str) -> str:
     """Return masked text on one line, without the gaps that masking leaves."""
     return re.sub(r"[\s\x00-\x1f]+", " ", masked.replace(PADDING, ""))
-
-
-def blank(text: str, spans: list[Span]) -> str:
-    if not spans:
-        return text
-    pieces = []
-    position = 0
-    for start, end in spans:
-        if end > position:
-            pieces += [text[position:start], " " * (end - max(start, position))]
-            position = end
-    return "".join([*pieces, text[position:]])
 
 
 def _spell_entity(entity: re.Match[str]) -> str:

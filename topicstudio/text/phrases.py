@@ -14,7 +14,7 @@ from topicstudio.steps import Stage, Steps
 from topicstudio.text.markup import readable
 from topicstudio.text.recipe import Recipe
 from topicstudio.text.segmenters import chinese
-from topicstudio.text.tokens import Tokens, trace
+from topicstudio.text.tokens import Tokens, simplified, trace
 from topicstudio.text.word_filter import WordFilter
 
 MOST_PHRASES = 60  # This many keywords, and this many collocations, are considered.
@@ -121,7 +121,7 @@ def _collocations(tokens: Tokens, word_filter: WordFilter) -> list[list[int]]:
 
 def _in_context(words: list[str], text: str, recipe: Recipe) -> tuple[str, str] | None:
     """Return the phrase as this text writes it, and the text around it."""
-    searched = chinese.simplify(text) if recipe.splitting.simplify and chinese.has_chinese(text) else text
+    searched = simplified(text, recipe.splitting)
     gap = " ?" if any(map(chinese.has_chinese, words)) else "[ -]"
     found = re.search(f"(?<![a-z0-9]){gap.join(map(re.escape, words))}(?![a-z0-9])", searched, re.IGNORECASE)
     return (

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from topicstudio.messages import InputError, _
+from topicstudio.text.rules import RULES
 
 # jieba's dictionaries put a frequency and a tag after a term. After a Chinese term either is dropped. After any other
 # term they are dropped only together, since "Windows 95" is a term.
@@ -21,6 +22,9 @@ class Splitting:
     fold_width: bool = True
     drop_mail_headers: bool = True
     drop_quoted_replies: bool = False
+    # These are keys of RULES. A new recipe has them all, and one that was saved before there were any has none.
+    rules: tuple[str, ...] = ()
+    segmenters: tuple[str, ...] = ()  # A corpus may need "japanese" for its kanji, or "korean".
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Recipe:
     parts_of_speech: str = ""  # These Chinese words are kept: "n" nouns, "v" verbs, "a" adjectives, or "" all.
     drop_numbers: bool = True  # This drops single letters too.
     drop_duplicates: bool = False
-    splitting: Splitting = Splitting()
+    splitting: Splitting = Splitting(rules=tuple(RULES))
 
     def __post_init__(self) -> None:
         if self.min_documents is not None and self.min_documents < 1:

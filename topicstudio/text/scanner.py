@@ -1,19 +1,24 @@
 """Find the words in a long string, and tell which of them are spelled alike."""
 
+import re
 import unicodedata
 from typing import NamedTuple
 
 import numba
 import numpy as np
 
+from topicstudio.text.recipe import Splitting
+from topicstudio.text.segmenters import UNSPACED
 from topicstudio.text.segmenters.chinese import has_chinese
+from topicstudio.text.terms import join_terms
 
 UNSEEN, GAP, LETTER, HAN, APOSTROPHE, ATTACHED = range(6)
 SPACE, DOT, AT, COLON, SLASH, W = map(ord, " .@:/w")
 DOMAINS = tuple(int.from_bytes(name) for name in (b"com", b"org", b"net", b"edu", b"gov"))
 
-# This caches the kind of each code point as it is met. Row 0 is for ordinary text, and row 1 for segmented text.
-_KINDS = np.full((2, 0x110000), UNSEEN, np.uint8)
+# This caches the kind of each code point as it is met. There is a row for each way of splitting.
+CHINESE_ONLY, SEGMENTED, ALL_SCRIPTS = range(3)
+_KINDS = np.full((3, 0x110000), UNSEEN, np.uint8)
 _IN_NAME = np.array([chr(code).isalnum() or chr(code) in "._%+-!$" for code in range(128)])
 _IN_ADDRESS = np.array([chr(code).isalnum() or chr(code) in "._%+-!$#&()*,/:;=?@[]~" for code in range(128)])
 _jit = numba.njit(nogil=True, cache=True, error_model="numpy")
@@ -31,21 +36,29 @@ class Spellings(NamedTuple):
 
 
 def scan(
-    text: str, chinese_word_ends: np.ndarray, terms: list[tuple[int, int]], segmented: bool
+    text: str, word_ends: np.ndarray, terms: list[tuple[int, int]], dropped: list[int], splitting: Splitting
 ) -> tuple[Spellings, np.ndarray, np.ndarray]:
-    """Return the tokens with their starts and ends. Each span in `terms` becomes one token, whatever it holds."""
+    """Return the tokens with their starts and ends. Each span in `terms` becomes one token, whatever it holds.
+
+    Segmenters have found the `word_ends`, and the positions of letters to be `dropped`.
+    """
+    segmented = splitting.segmented
+    way = SEGMENTED if segmented else ALL_SCRIPTS if "scripts" in splitting.rules else CHINESE_ONLY
     codes = _code_points(f"{text}      ")
-    kinds = _KINDS[int(segmented)]
+    kinds = _KINDS[way]
     rest = np.empty_like(codes)  # This will hold the text that remains to be cut into words.
     for code in np.unique(rest[: _unseen(codes, kinds, rest)]).tolist():
-        kinds[code] = (GAP if chr(code).isspace() or code < SPACE else LETTER) if segmented else _kind(chr(code))
+        kinds[code] = _kind(chr(code), way)
     rest[:] = codes
     if not segmented:
         _blank_addresses(rest)
     for start, end in terms:
         rest[start:end] = SPACE
+    rest[dropped] = SPACE
+    if "terms" in splitting.rules and not segmented:
+        join_terms(rest)
     cuts = np.zeros(len(codes), np.bool_)
-    cuts[chinese_word_ends] = True
+    cuts[word_ends] = True
     starts, ends = np.empty((2, len(codes)), np.int32)
     found = _find_words(rest, kinds, cuts, starts, ends)
     term_starts, term_ends = np.array(terms, np.int32).reshape(-1, 2).T
@@ -78,9 +91,12 @@ def _distinct(codes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> Spelli
     return Spellings(spellings[:size].copy(), ids[:-1].copy())
 
 
-def _kind(character: str) -> int:
+def _kind(character: str, way: int) -> int:
+    """Every letter of a script that a segmenter cuts is of the kind HAN."""
     category = unicodedata.category(character)
-    if has_chinese(character):
+    if way == SEGMENTED:
+        return GAP if character.isspace() or character < " " else LETTER
+    if has_chinese(character) or (way == ALL_SCRIPTS and category[0] == "L" and re.match(f"[{UNSPACED}]", character)):
         return HAN
     if character in "'’＇":
         return APOSTROPHE

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-from topicstudio.text.markup import Span
 from topicstudio.text.recipe import Splitting
-from topicstudio.text.segmenters import chinese
-from topicstudio.text.tokens import Tokens, trace
+from topicstudio.text.segmenters import UNSPACED
+from topicstudio.text.spans import Span
+from topicstudio.text.tokens import Tokens, simplified, trace
 from topicstudio.threads import Team
 
 OPEN = "\x02"
@@ -23,12 +23,15 @@ CLOSE = "\x03"
 MOST_LETTERS = 200  # A query is read up to this length.
 MOST_HIGHLIGHTS = 20_000
 _OPERAND = re.compile(r'(-?)(["“”][^"“”]+["“”]?|\S+)')
-_SPACED_WORD = re.compile(rf"[^\s\0{chinese.HAN}]+")
+_SPACED_WORD = re.compile(rf"[^\s\0{UNSPACED}-]+")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
 def _spelled(words: list[str]) -> str:
     """Join words as they are searched, with their markers, and with a zero after each."""
-    return _SPACED_WORD.sub(lambda word: OPEN + word[0] + CLOSE, "\0".join([*words, ""])).replace(" ", "")
+    return (
+        _SPACED_WORD.sub(lambda word: OPEN + word[0] + CLOSE, "\0".join([*words, ""])).replace(" ", "").replace("-", "")
+    )
 
 
 def _letters(text: str) -> np.ndarray:
@@ -138,15 +141,15 @@ def _parts(length: int) -> list[slice]:
 def highlights(text: str, query: str, splitting: Splitting) -> list[Span]:
     """Return where the terms that the query asks for stand in a text."""
     patterns = [term.pattern for clause in _parse(query, splitting) for term in clause if not term.is_negated]
-    unspaced = rf"[^\W{chinese.HAN}]"
+    unspaced = rf"[^\W{UNSPACED}]"
     parts = {OPEN: rf"(?<!{unspaced})", CLOSE: rf"(?!{unspaced})\W*?"}
     terms = [
-        "".join(parts.get(letter) or re.escape(letter) + r"\W*?" * chinese.has_chinese(letter) for letter in pattern)
+        "".join(parts.get(letter) or re.escape(letter) + r"\W*?" * bool(_UNSPACED.match(letter)) for letter in pattern)
         for pattern in patterns
     ]
     if not terms:
         return []
-    text = chinese.simplify(text) if splitting.simplify and any(map(chinese.has_chinese, patterns)) else text
+    text = simplified(text, splitting) if any(map(_UNSPACED.search, patterns)) else text
     # Searching in stretches keeps the GIL from being held for long.
     finder = re.compile("|".join(terms), re.IGNORECASE)
     stretch = 100_000

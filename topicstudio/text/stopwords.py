@@ -1,22 +1,26 @@
 """Stop lists, and the detection of a corpus's languages by their stop words."""
 
 import re
+import unicodedata
 from functools import cache
 from itertools import filterfalse
 
 from topicstudio.messages import RESOURCES
+from topicstudio.text.recipe import Splitting
 from topicstudio.text.segmenters import chinese
 
 ALWAYS = ("en", "zh")
 LEAST_SHARE = 0.015  # A language is detected if its stop words that no other list has make up this share of the tokens.
 LEAST_WORDS = 10
 LONGEST_WORD = 40
-UNSEGMENTED = {
+SCRIPTS = {
     "ja": "\u3041-\u30fa",
     "th": "\u0e01-\u0e5b",
     "lo": "\u0e81-\u0edf",
     "km": "\u1780-\u17d3",
     "my": "\u1000-\u103f",
+    "ko": "\uac00-\ud7a3",
+    "vi": "ơư\u1ea1-\u1ef9",
 }
 _NUMBER = re.compile(
     r"\d+(?:st|nd|rd|th|s|am|pm)?|[\W\d_]+"
@@ -62,17 +66,25 @@ def detect_languages(frequent: dict[str, float]) -> tuple[str, ...]:
         left -= hits[best]
 
 
-def unsegmented_languages(words: list[str]) -> tuple[str, ...]:
-    """Return the languages without spaces that cannot be cut into words, if they make up 1% of the vocabulary's
-    letters.
-    """
+def languages_by_script(words: list[str]) -> tuple[str, ...]:
+    """Return the languages in SCRIPTS whose own letters make up 1% of the vocabulary's."""
     foreign = "".join(filterfalse(str.isascii, words))
-    if not re.search(f"[{''.join(UNSEGMENTED.values())}]", foreign):
+    if not re.search(f"[{''.join(SCRIPTS.values())}]", foreign):
         return ()
     size = sum(map(len, words))
-    return tuple(
-        code for code, letters in UNSEGMENTED.items() if 100 * len(re.findall(f"[{letters}]", foreign)) >= size
-    )
+    return tuple(code for code, letters in SCRIPTS.items() if 100 * len(re.findall(f"[{letters}]", foreign)) >= size)
+
+
+def unsegmented_languages(words: list[str], splitting: Splitting) -> tuple[str, ...]:
+    """Return the languages of the vocabulary whose words cannot be found."""
+    found = () if splitting.segmented else languages_by_script(words)
+    if "scripts" not in splitting.rules:
+        return found
+    return tuple(code for code in found if code == "vi" or (code == "ko" and "korean" not in splitting.segmenters))
+
+
+def without_accents(word: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFD", word) if not unicodedata.combining(letter))
 
 
 def is_noise(word: str) -> bool:

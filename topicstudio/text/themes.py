@@ -9,7 +9,7 @@ import numpy as np
 from topicstudio.messages import InputError, _
 from topicstudio.text.corpus import Corpus
 from topicstudio.text.recipe import Splitting
-from topicstudio.text.segmenters.chinese import HAN
+from topicstudio.text.spans import HAN
 from topicstudio.text.tokens import as_token, trace
 
 _AFTER_NAME = re.compile(r"[:：=\t]")

@@ -14,17 +14,22 @@ import numpy as np
 from topicstudio.memory import check_memory
 from topicstudio.messages import _
 from topicstudio.steps import Stage, Steps
+from topicstudio.text import segmenters
 from topicstudio.text.dictionary import dictionary_of
-from topicstudio.text.markup import blank, mask_markup
-from topicstudio.text.recipe import Splitting
+from topicstudio.text.markup import mask_markup
+from topicstudio.text.recipe import Recipe, Splitting
 from topicstudio.text.segmenters import chinese
+from topicstudio.text.spans import blank
 from topicstudio.threads import Team
 
 if TYPE_CHECKING:
     from topicstudio.text.scanner import Spellings
 
 BATCH_CHARACTERS = 1_000_000
-STANDARD = Splitting()
+STANDARD = Recipe().splitting
+# These are the vowel marks of Arabic and Hebrew, the Arabic filler, and the dot that lowering İ leaves behind.
+_OPTIONAL_MARKS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u0640\u064b-\u0652\u0670]|(?<=i)\u0307")
+_INITIALS = re.compile(r"(?:\w\.)+\w")
 _INVISIBLE = re.compile("[\u00ad\u200c\u200d\ufe00-\ufe0f]")
 
 
@@ -88,13 +93,23 @@ def normalise(spellings: str, splitting: Splitting) -> list[str]:
         word if word.isascii() else unicodedata.normalize(form, _INVISIBLE.sub("", word)).lower()
         for word in spellings.split("\0")[:-1]
     ]
+    if "scripts" in splitting.rules:
+        words = [word if word.isascii() else _OPTIONAL_MARKS.sub("", word) or word for word in words]
+    if "terms" in splitting.rules and not splitting.segmented:
+        words = [f"{word}." if word[1:2] == "." and _INITIALS.fullmatch(word) else word for word in words]
     return words if splitting.segmented else [word.removesuffix("'s") for word in words]
+
+
+def simplified(text: str, splitting: Splitting) -> str:
+    """Fold Traditional characters if the recipe says so, but never the kanji of Japanese."""
+    is_chinese = splitting.simplify and segmenters.CHINESE in segmenters.segmenters_for(text, splitting)
+    return chinese.simplify(text) if is_chinese else text
 
 
 def as_token(typed: str, splitting: Splitting) -> str:
     """Return the token for a word that the user typed. An underscore may stand for a space."""
     typed = " ".join((typed if splitting.segmented else typed.replace("_", " ")).split())
-    typed = chinese.simplify(typed) if splitting.simplify and chinese.has_chinese(typed) else typed
+    typed = simplified(typed, splitting)
     return normalise(f"{typed.lower()}\0", splitting)[0]
 
 
@@ -160,20 +175,22 @@ def _scan(splitting: Splitting, texts: Sequence[str]) -> tuple[Spellings, np.nda
     """Return the tokens of the joined texts, with their starts and ends."""
     from topicstudio.text.scanner import scan  # It imports numba.
 
-    dictionary = dictionary_of(splitting.dictionary, splitting.simplify)
+    dictionary = dictionary_of(splitting)
     prepared = []
     word_ends = [np.empty(0, np.int64)]
     terms = []
+    dropped = []
     for offset, original in zip(_offsets(texts).tolist(), texts, strict=False):
-        text = mask_markup(original, splitting)
-        is_chinese = chinese.has_chinese(text)
-        if is_chinese and splitting.simplify:
-            text = chinese.simplify(text)
-        if is_chinese and not splitting.segmented:
+        text = simplified(mask_markup(original, splitting), splitting)
+        needed = [] if splitting.segmented else segmenters.segmenters_for(text, splitting)
+        if segmenters.CHINESE in needed:
             text = chinese.unwrap(text)
         spans = dictionary.find(text)
         terms += [(offset + start, offset + end) for start, end in spans]
-        if is_chinese and not splitting.segmented:
-            word_ends.append(offset + chinese.word_ends(blank(text, spans), dictionary.chinese_terms))
+        for segmenter in needed:
+            is_mixed = segmenters.is_mixed(text, splitting)
+            ends, endings = segmenters.word_ends(blank(text, spans), segmenter, dictionary.chinese_terms, is_mixed)
+            word_ends.append(offset + ends)
+            dropped += [offset + place for place in endings]
         prepared.append(text)
-    return scan("\n".join(prepared), np.concatenate(word_ends), terms, splitting.segmented)
+    return scan("\n".join(prepared), np.concatenate(word_ends), terms, dropped, splitting)

@@ -7,9 +7,15 @@ import numpy as np
 
 from topicstudio.messages import InputError, _
 from topicstudio.text.recipe import Recipe, automatic_chunk_words, automatic_max_share, automatic_min_passages
-from topicstudio.text.stopwords import detect_languages, unsegmented_languages
+from topicstudio.text.stopwords import (
+    detect_languages,
+    known_languages,
+    languages_by_script,
+    unsegmented_languages,
+    without_accents,
+)
 from topicstudio.text.tokens import Tokens, as_token, trace
-from topicstudio.text.word_filter import WordFilter
+from topicstudio.text.word_filter import GREEK, WordFilter
 
 DETECTION_WORDS = 600  # Languages are detected from this many of the most frequent words.
 
@@ -64,7 +70,7 @@ class Census:
             recipe.max_share or automatic_max_share(passages),
             chunk_words,
             languages,
-            () if recipe.splitting.segmented else unsegmented_languages(tokens.words),
+            unsegmented_languages(tokens.words, recipe.splitting),
         )
 
     @cached_property
@@ -76,7 +82,13 @@ class Census:
             np.sort(self.counts)[-DETECTION_WORDS:].min(initial=2**62) + (len(self.counts) > DETECTION_WORDS), 1
         )
         top = np.flatnonzero(self.counts >= least).tolist()
-        return detect_languages({tokens.words[word]: self.counts[word] / len(tokens.ids) for word in top})
+        shares = {tokens.words[word]: self.counts[word] / len(tokens.ids) for word in top}
+        if "scripts" not in self.recipe.splitting.rules:
+            return detect_languages(shares)
+        # The Greek list is written without accents.
+        shares |= {without_accents(word): share for word, share in shares.items() if GREEK.match(word)}
+        by_script = (code for code in languages_by_script(list(shares)) if code in known_languages())
+        return tuple(dict.fromkeys([*detect_languages(shares), *by_script]))
 
     def kept(self) -> np.ndarray:
         """Return the ids that pass every filter, most frequent first. If none does, the error names the filter."""
@@ -93,7 +105,7 @@ class Census:
         kept = content[(self.shares[content] <= self.limits.max_share) | exempt[content]]
         if len(kept):
             return kept[np.argsort(-self.counts[kept], kind="stable")]
-        if self.limits.unsegmented:
+        if set(self.limits.unsegmented) - {"ko", "vi"}:
             message = _("No words are left: this script cannot be cut into words. Put spaces between them first.")
         elif len(content):
             message = _(

@@ -6,11 +6,16 @@ from collections.abc import Iterable
 from topicstudio.text.lemmas import lemma
 from topicstudio.text.recipe import Recipe
 from topicstudio.text.segmenters import chinese
-from topicstudio.text.stopwords import is_noise, stop_list
+from topicstudio.text.stopwords import is_noise, stop_list, without_accents
 from topicstudio.text.tokens import as_token
 
 ELIDING = {"fr", "it", "ca"}
 _ELISION = re.compile(r"^(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|all|dall|dell|nell|sull)'")
+_MORE_ELISION = re.compile(
+    r"^(?:quell|quest|nessun|coll|sant|bell|tutt|anch|cos|com|dov|senz|quant|mezz|v|quelqu|presqu|quoiqu)'"
+)
+GREEK = re.compile("[ά-ώ]")
+_KANA_ENDING = re.compile("[ぁ-ゟ]{1,3}")  # The segmenter cuts Japanese endings and particles into such pieces.
 _NOUN_TAGS = {"vn": "nv", "an": "na", "j": "n", "l": "n", "i": "n", "s": "n", "x": "n", "eng": "n"}
 
 
@@ -21,6 +26,7 @@ class WordFilter:
 
         self.recipe = recipe
         self._languages = languages
+        self._knows_scripts = "scripts" in recipe.splitting.rules
         self._own_stop_words = set(tokens(recipe.stop_words))
         self._terms = set(tokens(recipe.splitting.dictionary))
         self._listed = frozenset[str]().union(*map(stop_list, languages))
@@ -35,7 +41,7 @@ class WordFilter:
         if not self.merges:
             return word
         if "'" in word and ELIDING & set(self._languages):
-            word = _ELISION.sub("", word)
+            word = _ELISION.sub("", _MORE_ELISION.sub("", word) if self._knows_scripts else word)
         if self.recipe.lemmas and not any(
             word in words
             for words in (self._listed, self._own_stop_words, self._synonyms, self._terms, self.kept_words)
@@ -53,7 +59,7 @@ class WordFilter:
             return "own_stop"
         if word in self.kept_words or word in self._terms:
             return None
-        if word in self._listed:
+        if word in self._listed or (self._knows_scripts and not word.isascii() and self._is_listed_otherwise(word)):
             return "stop"
         if self.recipe.drop_numbers and is_noise(word):
             return "noise"
@@ -61,3 +67,8 @@ class WordFilter:
             tag = chinese.tag(word)
             return None if set(_NOUN_TAGS.get(tag, tag[0])) & set(self.recipe.parts_of_speech) else "part_of_speech"
         return None
+
+    def _is_listed_otherwise(self, word: str) -> bool:
+        if GREEK.match(word):
+            return without_accents(word) in self._listed
+        return "ja" in self._languages and bool(_KANA_ENDING.fullmatch(word))

@@ -20,6 +20,7 @@ from topicstudio.reading.samples import SAMPLES
 from topicstudio.reading.texts import fingerprint, version_of
 from topicstudio.steps import Stage, Steps
 from topicstudio.text.recipe import Recipe
+from topicstudio.text.segmenters import suited_segmenters
 from topicstudio.workflows.preparing import prepare_texts
 
 PREVIEW_BYTES = 3000
@@ -54,6 +55,8 @@ def new_study(
     documents = collection.documents
     scope = replace(Scope.whole(documents.ids), selection=selection)
     recipe = suited_to(documents.sources, recipe, is_alone=True)
+    if "scripts" in recipe.splitting.rules:
+        recipe = recipe.changed(segmenters=suited_segmenters(collection.stored_texts))
     try:
         prepared = yield from prepare_texts(documents, collection.stored_texts, scope, recipe, threads)
     except InputError as error:

@@ -1,6 +1,5 @@
 """Group documents by period, or by a label or another value."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -15,7 +14,6 @@ MOST_PERIODS = 1000
 SUGGESTED_PERIODS = 40
 FEW_PERIODS = 12  # This many periods may be suggested however few the documents are.
 JUDGED_PERIODS = 60
-_YEAR = re.compile(r"(?<![0-9A-Za-z:])((?:1[5-9]|20)\d\d)(?![0-9A-Za-z]).*\.[a-zA-Z]\w{1,4}(?::\d+)?$")
 PRECISION = {"Y": 4, "M": 7, "D": 10}  # An ISO date needs this many characters to name a year, month or day.
 
 
@@ -72,12 +70,6 @@ class Period:
 
 
 PERIODS = (Period("D"), Period("D", 7), Period("M"), Period("M", 3), *(Period("Y", n) for n in (1, 5, 10, 25, 100)))
-
-
-def years_in_names(names: Sequence[str]) -> list[str]:
-    """Return the years in file names such as "1790-Washington.pdf", if most of the names have one."""
-    years = [match[1] if "." in name and (match := _YEAR.search(name)) else "" for name in names]
-    return years if 3 * sum(map(bool, years)) >= 2 * len(years) else [""] * len(years)
 
 
 def fractional_years(dates: Sequence[str]) -> np.ndarray:

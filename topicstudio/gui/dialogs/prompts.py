@@ -11,7 +11,9 @@ from topicstudio.gui.state.jobs import JobRunner
 from topicstudio.gui.widgets.basics import Part, button, column, field, label, set_role
 from topicstudio.gui.widgets.table import Column, Table
 from topicstudio.messages import _
+from topicstudio.presentation.wording.inputs import SPLIT_NAMES
 from topicstudio.project.project import Project
+from topicstudio.reading.ledger import Reason
 from topicstudio.workflows.load import Inputs, preview_encoding, read_list
 
 ENCODINGS = ("utf-8", "gb18030", "big5", "utf-16", "cp1252", "cp1250", "cp1251", "shift_jis", "euc-kr", "iso2022_kr")
@@ -83,6 +85,23 @@ class WordPrompt(Prompt):
         self.suggestions.show_items(len(words), [Column(_("Suggestions"), words.__getitem__)])
         self.suggestions.setFixedHeight(26 * min(len(words), 8))
         self.suggestions.setVisible(bool(words))
+
+
+class SplitPrompt(Prompt):
+    """Ask how a lone text file is to be split, if it seems to hold many documents."""
+
+    def __init__(self, parent: QWidget, name: str, hint: Reason, answer: Callable[[str], object]) -> None:
+        split = QComboBox()
+        for key, title in SPLIT_NAMES.items():
+            split.addItem(_(title), key)
+        split.setCurrentIndex(split.findData(hint.values["split"]))
+        explanation = _(
+            "“{name}” is one file, but seems to hold {count:,} documents.", name=name, count=hint.values["count"]
+        )
+        super().__init__(parent, _("Split the file"), explanation, field(_("One document is"), split))
+        self.split = split
+        self.buttons.button(QDialogButtonBox.StandardButton.Cancel).setText(_("Keep it whole"))
+        self.accepted.connect(lambda: answer(split.currentData()) if split.currentData() != "file" else None)
 
 
 class ClusterPrompt(WordPrompt):

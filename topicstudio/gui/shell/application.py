@@ -20,7 +20,7 @@ from topicstudio.gui.state import library
 from topicstudio.gui.theme import follow_scheme
 from topicstudio.messages import LANGUAGES, N_, RESOURCES, InputError, _, language
 from topicstudio.models.fit import Settings
-from topicstudio.presentation.fonts import chinese_font
+from topicstudio.presentation.fonts import THAI_FONT, chinese_font
 from topicstudio.threads import tune_interpreter
 from topicstudio.workflows.load import Inputs
 
@@ -115,8 +115,11 @@ def set_up(application: QApplication) -> None:
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "logo.svg")))
     application.setStyle("Fusion")
     application.setDesktopFileName("topicstudio")
-    if not QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese):
+    scripts = QFontDatabase.WritingSystem
+    if not all(map(QFontDatabase.families, (scripts.SimplifiedChinese, scripts.Japanese, scripts.Korean))):
         QFontDatabase.addApplicationFont(str(chinese_font()))
+    if not QFontDatabase.families(scripts.Thai):
+        QFontDatabase.addApplicationFont(str(THAI_FONT))
     font = application.font()
     font.setPointSizeF(max(font.pointSizeF(), 10))
     application.setFont(font)

@@ -1,7 +1,8 @@
 """What the banner says about errors, exports and interrupted work, each with the button that follows it up."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices
 
 from topicstudio.gui.dialogs.encoder import EncoderPrompt
-from topicstudio.gui.dialogs.prompts import EncodingPrompt
+from topicstudio.gui.dialogs.prompts import EncodingPrompt, SplitPrompt
 from topicstudio.gui.shell.errors import ErrorDialog
 from topicstudio.gui.state import library
 from topicstudio.messages import InputError, _
@@ -18,6 +19,7 @@ from topicstudio.project.lock import ProjectLock
 from topicstudio.project.storage.file import FileChanged
 from topicstudio.project.storage.schema import DamagedProject
 from topicstudio.reading.collect import NothingUsable
+from topicstudio.reading.documents import Documents
 from topicstudio.reading.options import ReadingOptions
 from topicstudio.workflows.encoding import EncoderMissing
 from topicstudio.workflows.export import Exported
@@ -38,6 +40,8 @@ class Notices(QObject):
         self._session.saving_changed.connect(self._show_saving)
         self._session.noted.connect(lambda text: self._banner.say(text, "news"))
         self._session.runner.failed.connect(self.show_error)
+        window.files.first_read.connect(self._ask_to_split_input)
+        window.applied.arrived.connect(self._ask_to_split_new_texts)
         window.chooser.exported.connect(self._announce_export)
 
     @cached_property
@@ -78,6 +82,23 @@ class Notices(QObject):
         if self._session.study.checkpoint:
             text = _("A training was cut off. It can go on from its last checkpoint.")
             self._banner.say(text, "news", (_("Resume"), self._resume))
+
+    def _ask_to_split_input(self) -> None:
+        files = self._window.files
+        if inputs := files.inputs:
+            self._ask_to_split(
+                self._session.study.documents, lambda split: files.read_again(replace(inputs.options, split=split))
+            )
+
+    def _ask_to_split_new_texts(self) -> None:
+        applied = self._window.applied
+        if applied.collection and (paths := applied.latest_paths):
+            self._ask_to_split(applied.collection.documents, partial(applied.read, paths))
+
+    def _ask_to_split(self, documents: Documents, answer: Callable[[str], object]) -> None:
+        source = documents.sources[0]
+        if hint := next((note for note in source.notes if note.code == "many_records"), None):
+            SplitPrompt(self._window, source.name, hint, answer)
 
     def _resume(self) -> None:
         self._banner.hide()

@@ -13,6 +13,7 @@ from topicstudio.messages import _
 from topicstudio.project.run import Run
 from topicstudio.project.view import View
 from topicstudio.reading.documents import Collection
+from topicstudio.reading.options import ReadingOptions
 from topicstudio.steps import Stage, Steps
 from topicstudio.workflows import infer
 from topicstudio.workflows.load import Inputs
@@ -28,6 +29,7 @@ class NewTexts(QObject):
         self.collection: Collection | None = None
         self.are_kept = False
         self.paths: list[Path] = []  # No export may replace these files.
+        self.latest_paths: Sequence[Path] = ()
         self._inferred: View | None = None
         session.opened.connect(self._start_afresh)
         session.view_changed.connect(self._forget_topics)
@@ -50,9 +52,12 @@ class NewTexts(QObject):
     def paste(self, text: str) -> None:
         self._infer(_at_once(lambda: infer.pasted(text)), are_kept=False, on_done=self.arrived.emit)
 
-    def read(self, paths: Sequence[Path]) -> None:
+    def read(self, paths: Sequence[Path], split: str = "file") -> None:
         self.paths += paths
-        reading = infer.read_new(self._session.study, self._session.view.trained, Inputs(paths))
+        self.latest_paths = paths
+        reading = infer.read_new(
+            self._session.study, self._session.view.trained, Inputs(paths, ReadingOptions(split=split))
+        )
         self._infer(reading, are_kept=False, on_done=self.arrived.emit)
 
     def refresh(self) -> None:

@@ -39,6 +39,7 @@ class OpenProject:
 
 class ProjectFiles(QObject):
     unsaved_found = Signal()  # A project that the window has left could not be saved.
+    first_read = Signal()  # Files have been read into a new project, which is now open.
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -64,7 +65,7 @@ class ProjectFiles(QObject):
             self._start_opening(self._reopen(paths[0]))
 
     def read(self, inputs: Inputs) -> None:
-        self._start_opening(self._create(inputs))
+        self._start_opening(self._create(inputs), lambda _opened: self.first_read.emit())
 
     def rescue(self, damaged: Path) -> None:
         """Open what can be read of a damaged project as a new one. The damaged file stays as it is."""
@@ -269,4 +270,6 @@ def _with_roles_of(study: Study, options: ReadingOptions) -> ReadingOptions:
     """Return options under which the tables get the roles and the answers about dates that they have now."""
     tables = study.documents.tables
     dates = next((table.date_choices for table in tables if table.date_choices != options.dates), options.dates)
+    if any(batch.options.read_as != options.read_as for batch in study.provenance.batches):
+        return replace(options, roles_for={})  # The tables will have other columns.
     return replace(options, roles_for={table.name: columns.roles_of(study, table) for table in tables}, dates=dates)

@@ -12,7 +12,7 @@ from topicstudio.gui.state.links import Links
 from topicstudio.gui.widgets.basics import STRETCH, button, column, label, panel, plain_tooltip, row
 from topicstudio.gui.widgets.prose import Piece, Prose, highlight
 from topicstudio.messages import _
-from topicstudio.text.markup import Span
+from topicstudio.text.spans import Span
 
 PAGE_CHARACTERS = 5000  # A book is shown in parts, so that laying it out never stalls the window.
 

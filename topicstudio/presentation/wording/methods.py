@@ -16,6 +16,7 @@ from topicstudio.project.run import Run, RunEntry
 from topicstudio.project.scope import BLANK
 from topicstudio.project.view import View
 from topicstudio.reading.documents import Source, TextColumns
+from topicstudio.reading.kinds import KINDS
 from topicstudio.text.corpus import Corpus
 
 ROLES = {"text": N_("Text"), "title": N_("Title"), "label": N_("Label"), "date": N_("Date"), "id": N_("ID")}
@@ -115,7 +116,8 @@ def describe_reading(sources: Sequence[Source], text_columns: TextColumns | None
     for source in sources:
         if source.kind == "table":
             columns = describe_columns(source, text_columns)
-            kinds.setdefault(columns, []).append(f"{source.name}: {columns}")
+            kind = _(KINDS[source.taken_for][0]) if source.taken_for not in ("", "table") else ""
+            kinds.setdefault(columns, []).append(f"{source.name}: {'; '.join(filter(None, [kind, columns]))}")
         for note in source.notes:
             kinds.setdefault(note.code, []).append(f"{source.name}: {note}")
     lines = []
@@ -127,13 +129,23 @@ def describe_reading(sources: Sequence[Source], text_columns: TextColumns | None
 
 
 def describe_unsegmented(corpus: Corpus) -> str:
-    if not corpus.limits.unsegmented:
-        return ""
-    return _(
-        "Text in {languages} cannot be cut into words here. "
-        "Put spaces between its words, and choose “Already segmented”.",
-        languages=listed(map(language_name, corpus.limits.unsegmented)),
-    )
+    languages = corpus.limits.unsegmented
+    others = [code for code in languages if code not in ("ko", "vi")]
+    sentences = {
+        _(
+            "Korean words keep their particles here, so one word counts as several. Install Topic Studio's extra "
+            "“korean” and read the files again, or segment the texts first."
+        ): "ko" in languages,
+        _(
+            "Vietnamese is cut at its spaces, so syllables are taken for words. Keep words whole with the dictionary, "
+            "or join their syllables with _ and choose “Already segmented”."
+        ): "vi" in languages,
+        _(
+            "Text in {languages} is not cut into words by this recipe. Switch on the cleaning rule for other scripts.",
+            languages=listed(map(language_name, others)),
+        ): others,
+    }
+    return " ".join(sentence for sentence, applies in sentences.items() if applies)
 
 
 def describe_model(run: Run) -> str:

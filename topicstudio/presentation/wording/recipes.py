@@ -2,6 +2,7 @@
 
 from topicstudio.messages import N_, _, language, listed, ngettext
 from topicstudio.text.corpus import Corpus
+from topicstudio.text.rules import RULES
 from topicstudio.text.segmenters.chinese import has_chinese
 from topicstudio.text.stopwords import LONGEST_WORD
 from topicstudio.text.word_filter import ELIDING
@@ -20,7 +21,8 @@ def describe_recipe(corpus: Corpus) -> str:
     limits = corpus.limits
     splitting = recipe.splitting
     split = len(corpus.passages) > corpus.modelled_documents
-    is_chinese = any(map(has_chinese, corpus.vocabulary))
+    is_chinese = "japanese" not in splitting.segmenters and any(map(has_chinese, corpus.vocabulary))
+    by_icu = [code for code in limits.languages if code in ("ja", "th") and "scripts" in splitting.rules]
     exempt = set(recipe.kept_words) - set(recipe.stop_words)  # The user's own stop words are dropped even if kept.
 
     def unit(given: float | None) -> str:
@@ -35,10 +37,16 @@ def describe_recipe(corpus: Corpus) -> str:
             _("Any e-mails lost their headers (except the subject), attribution lines and encoded attachments."),
         ),
         (splitting.drop_quoted_replies, _("Quoted replies were removed.")),
+        *((not splitting.segmented, _(RULES[rule].sentence)) for rule in splitting.rules),
         (recipe.drop_duplicates, _("Duplicates were set aside.")),
         (True, _("Letters were put in lower case.")),
         (is_chinese and splitting.simplify, _("Chinese was folded to Simplified characters.")),
         (is_chinese and not splitting.segmented, _("Chinese was segmented with jieba.")),
+        (
+            by_icu and not splitting.segmented,
+            _("{languages} was segmented with ICU.", languages=listed(map(language_name, by_icu))),
+        ),
+        ("korean" in splitting.segmenters, _("Korean words were reduced to their stems with Kiwi.")),
         (
             splitting.dictionary,
             ngettext("{n} term was kept whole.", "{n} terms were kept whole.", len(splitting.dictionary)),

@@ -38,6 +38,7 @@ SETTING_NAMES = {
     "fold_width": N_("full-width letters folded"),
     "drop_mail_headers": N_("e-mail headers removed"),
     "drop_quoted_replies": N_("quoted replies removed"),
+    "rules": N_("cleaning rules"),
 }
 
 

@@ -1,69 +1,100 @@
-"""Exports of literature databases: RIS, Web of Science, and CNKI's RefWorks. The text is title and abstract."""
+"""Exports of literature databases and reference managers. The text is the title and the abstract."""
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 from topicstudio.reading.formats.file import File
-from topicstudio.reading.ledger import Unreadable
-from topicstudio.reading.tables import Table
+from topicstudio.reading.formats.tagged import Dialect, Fields, dialect_of, read_records
+from topicstudio.reading.ledger import Reason, Unreadable
+from topicstudio.reading.tables import Row, Table, name_keys
 
-# Each column is listed with rispy's names for it, and then the tags of RefWorks and of Web of Science's table.
+# Each column takes the first of these fields that a record has.
 FIELDS = {
-    "title": ("title", "primary_title", "document_title", "T1", "TI"),
-    "abstract": ("abstract", "notes_abstract", "AB"),
-    "keywords": ("keywords", "author_keywords", "K1", "DE"),
-    "year": ("year", "publication_year", "YR", "PY"),
-    "authors": ("authors", "first_authors", "A1", "AU"),
-    "source": ("journal_name", "secondary_title", "publication_name", "JF", "SO", "PB"),
-    "doi": ("doi", "DO", "DI"),
+    "title": "title ti t1 %t articletitle booktitle 题名 篇名 标题 题目",
+    "abstract": "abstract ab n2 %x summary abstracttext 摘要 中文摘要 正文 内容 text body content",
+    "keywords": "keywords keyword author_keywords kw k1 de ot mh %k 关键词 关键字",
+    "year": "year py yr y1 dp %d 年 年份 pubdate medlinedate date da pubtime fd ea %8 dep 发表时间 出版日期 日期 y2",
+    "authors": "authors author fau au a1 %a lastname 作者",
+    "source": "journal jf jt t2 jo ja so %j %b source 刊名 文献来源 来源 期刊 pb",
+    "doi": "doi do di %r",
 }
-_TAGGED = re.compile(r"([A-Z][A-Za-z\d]|vo|do)(?:[ \t](.*))?\n?")
+_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d")
 
 
 def recognise(file: File) -> Table | None:
-    start = "".join(line[:300] for line in file.lines[:12])
-    if re.search(r"(?m)^TY  - \w", start):
-        return _table(_rispy("RisParser", file.lines), file, "TY  - ")
-    if re.match(r"\s*FN[ \t].*\nVR[ \t]", start):
-        # Saved from a spreadsheet, tags end in a tab and further lines have lost their indent.
-        lines = (
-            line.replace("\t", " ") if _TAGGED.fullmatch(line) or not line.strip() else f"   {line}"
-            for line in file.lines
-        )
-        return _table(_rispy("WokParser", lines), file, "PT")
-    if re.match(r"\s*RT [A-Z][\w/ ]+\n[A-Z][A-Z\d] ", start):
-        return _table(_refworks(file.lines), file, "RT ")
-    if start.startswith("PT\tAU\t"):
-        return _table(csv.DictReader(file.lines, delimiter="\t", quoting=csv.QUOTE_NONE), file, "")
-    return None
+    lines = file.lines
+    if lines[0].startswith("PT\tAU\t"):
+        rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
+        return as_table(({tag.casefold(): [cell] for tag, cell in row.items() if tag and cell} for row in rows), "wos")
+    if re.search(r"(?m)^@[A-Za-z]+\s*\{[^\n{}]*,\s*\w+\s*=", "".join(line[:300] for line in lines[:20])):
+        return read_bibtex(file)[0]
+    dialect = dialect_of(lines)
+    return _tagged_table(file, dialect) if dialect else None
 
 
-def _rispy(parser: str, lines: Iterable[str]) -> list[dict[str, Any]]:
-    import rispy
-
-    return rispy.loads("".join(lines), implementation=getattr(rispy, parser), skip_unknown_tags=True)
-
-
-def _refworks(lines: list[str]) -> Iterator[dict[str, str]]:
-    for block in re.split(r"(?m)^(?=RT )", "".join(lines))[1:]:
-        record = dict[str, str]()
-        tag = "RT"
-        for line in filter(str.strip, block.split("\n")):
-            tagged = _TAGGED.fullmatch(line)
-            tag, value = (tagged[1], tagged[2] or "") if tagged else (tag, line)
-            joint = ";" if tag in ("K1", "A1") else " "
-            record[tag] = f"{record.get(tag, '')}{joint}{value.strip()}".strip("; ")
-        yield record
+def _tagged_table(file: File, dialect: Dialect) -> Table | None:
+    records = list(read_records(file.lines, dialect))
+    table = as_table(records, dialect.kind)
+    if dialect.kind in ("records", "cnki"):  # Mails, interviews and forms have such lines too.
+        needed = ("title",) if dialect.kind == "cnki" else ("title", "abstract")
+        whole = sum(isinstance(row, dict) and all(map(row.get, needed)) for row in table.rows)
+        if whole < max(len(needed), len(records) / 2):
+            return None
+    if dialect.last_tag and (unclosed := sum(dialect.last_tag not in record for record in records)):
+        file.notes.append(Reason("unclosed_records", {"count": unclosed}))
+    return table
 
 
-def _table(records: Iterable[dict[str, Any]], file: File, opening_tag: str) -> Table:
-    def cell(record: dict[str, Any], names: tuple[str, ...]) -> str:
-        value = next((record[name] for name in names if record.get(name)), "")
-        return "; ".join(value) if isinstance(value, list) else value
+def read_bibtex(file: File) -> list[Table]:
+    from bibtexparser import entrypoint, model
 
-    rows = [{column: cell(record, names) for column, names in FIELDS.items()} for record in records]
-    if opening_tag and len(rows) < sum(line.startswith(opening_tag) and line[2] in " \t" for line in file.lines):
-        raise Unreadable("damaged", suffix=file.suffix)  # A record that is never closed would be lost unnoticed.
-    return Table(tuple(FIELDS), list(rows), text_columns=("title", "abstract"))
+    blocks = entrypoint.parse_string("".join(file.lines)).blocks
+    rows: list[Row | Reason] = []
+    for block in blocks:
+        # An entry whose key or one of whose fields is repeated is whole, and some databases give none a key.
+        entry = getattr(block, "ignore_error_block", block)
+        if isinstance(entry, model.Entry):
+            rows.append(_row({each.key.casefold(): [each.value] for each in entry.fields}, _without_latex))
+        elif isinstance(block, model.ParsingFailedBlock):
+            rows.append(Reason("bad_record", {"line": (block.start_line or 0) + 1}))
+    if not rows:
+        raise Unreadable("damaged", suffix=file.suffix)
+    return [Table(tuple(FIELDS), rows, text_columns=("title", "abstract"), kind="bibtex")]
+
+
+def _without_latex(value: str) -> str:
+    value = " ".join(value.strip().removeprefix('"').removesuffix('"').split())
+    if "\\" in value:
+        # Exports leave these signs unescaped, where LaTeX would take them for a comment, a table or a formula.
+        return _latex_reader().latex_to_text(re.sub(r"(?<!\\)([%&])", r"\\\1", value))
+    return value.replace("{", "").replace("}", "")
+
+
+@cache
+def _latex_reader() -> Any:
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    return LatexNodes2Text()
+
+
+def as_table(records: Iterable[Fields], kind: str) -> Table:
+    return Table(tuple(FIELDS), list(map(_row, records)), text_columns=("title", "abstract"), kind=kind)
+
+
+def _row(record: Fields, plain: Callable[[str], str] = str) -> Row:
+    record = {key: values for tag, values in record.items() for key in _keys(tag)}
+    row = {}
+    for column, tags in FIELDS.items():
+        joint = " " if column in ("title", "abstract") else "; "
+        cells = (joint.join(filter(None, (value.strip("; ") for value in record.get(tag, ())))) for tag in tags.split())
+        if column == "year":
+            row[column] = next((year[0] for cell in cells if (year := _YEAR.search(cell))), "")
+        else:
+            row[column] = plain(next(filter(None, cells), ""))
+    return row
+
+
+_keys = cache(name_keys)

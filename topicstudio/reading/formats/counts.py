@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from topicstudio.reading.archives import MAX_GIGABYTES
 from topicstudio.reading.decoding import decode
-from topicstudio.reading.entries import MAX_GIGABYTES
 from topicstudio.reading.formats.file import File
 from topicstudio.reading.ledger import Unreadable
 from topicstudio.reading.tables import Table
@@ -33,9 +33,9 @@ def recognise(file: File) -> Table | None:
 
 def _table(texts: list[str], titles: list[str] | None = None) -> Table:
     if not titles:
-        return Table(("text",), [{"text": text} for text in texts], is_counts=True)
+        return Table(("text",), [{"text": text} for text in texts], kind="counts")
     rows = ({"title": title, "text": text} for title, text in zip(titles, texts, strict=True))
-    return Table(("title", "text"), list(rows), is_counts=True)
+    return Table(("title", "text"), list(rows), kind="counts")
 
 
 def _lda_c(lines: list[str]) -> Iterator[Entry]:

@@ -1,12 +1,16 @@
 """What a format's reader is given, and what it returns beside tables."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from topicstudio.reading.archives import open_zip
 from topicstudio.reading.decoding import decode
 from topicstudio.reading.entries import Entry
-from topicstudio.reading.ledger import Reason
+from topicstudio.reading.ledger import Reason, Unreadable
 from topicstudio.reading.options import ReadingOptions
+
+ZIP = b"PK\x03\x04"
+COMPOUND = b"\xd0\xcf\x11\xe0"  # Old Office formats and files with a password begin so.
 
 
 @dataclass(frozen=True)
@@ -14,6 +18,8 @@ class Prose:
     text: str
     title: str = ""
     is_plain: bool = False  # Only in plain text are the lines and paragraphs the author's own.
+    kind: str = ""  # This is a key of `kinds.KINDS`, if the file was taken for more than a text.
+    cells: dict[str, str] = field(default_factory=dict)  # These are the file's own metadata, such as a mail's date.
 
 
 class File:
@@ -39,3 +45,10 @@ class File:
         """Forget the content, so that a folder of PDFs is not held in memory."""
         for cached in ("data", "lines"):
             vars(self).pop(cached, None)
+
+
+def check_office_file(file: File) -> None:
+    if file.data.startswith(ZIP):
+        open_zip(file.data, file.suffix)
+    elif file.data.startswith(COMPOUND) and "EncryptedPackage".encode("utf-16-le") in file.data:
+        raise Unreadable("password")

@@ -6,8 +6,8 @@ from typing import Any
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
+from topicstudio.reading.archives import open_zip
 from topicstudio.reading.decoding import decode
-from topicstudio.reading.entries import open_zip
 from topicstudio.reading.formats.file import File, Prose
 from topicstudio.reading.ledger import Unreadable
 
@@ -39,6 +39,11 @@ def read_page(file: File) -> list[Prose]:
     return [Prose(_text(tree.body) if tree.body else "", " ".join(title.text().split()) if title else "")]
 
 
+def page_text(html: str) -> str:
+    body = _parse(html).body
+    return _text(body) if body else ""
+
+
 def table_cells(html: str) -> list[list[str]]:
     return [[_text(cell) for cell in row.iter() if cell.tag in ("td", "th")] for row in _parse(html).css("tr")]
 
@@ -59,5 +64,5 @@ def read_epub(file: File) -> list[Prose]:
         locked = ElementTree.fromstring(book.read("META-INF/encryption.xml")).findall(".//{*}CipherReference")
         if chapters.keys() & {unquote(reference.get("URI", "")) for reference in locked}:
             raise Unreadable("password")
-    texts = (_text(_parse(decode(book.read(chapter)).text).body) for chapter in chapters)
+    texts = (page_text(decode(book.read(chapter)).text) for chapter in chapters)
     return [Prose("\n\n".join(filter(None, texts)), package.findtext(".//{*}title", "").strip())]

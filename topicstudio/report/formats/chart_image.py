@@ -27,7 +27,7 @@ from matplotlib.transforms import Affine2D
 from topicstudio.presentation.charts import COMPACT, FULL, Chart, Look, shortened
 from topicstudio.presentation.charts.marks import Area, Circle, Image, Line, Mark, Points, Rectangles, Ring, Text, Word
 from topicstudio.presentation.charts.scene import Axis, ColourKey, Scale, Scene, extent
-from topicstudio.presentation.fonts import CHINESE_FAMILY, chinese_font
+from topicstudio.presentation.fonts import CHINESE_FAMILY, THAI_FAMILY, THAI_FONT, chinese_font
 from topicstudio.report.blocks import clean
 
 # The sizes of figures are in inches.
@@ -40,7 +40,7 @@ MOST_IN_LEGEND = 30
 LEGEND_COLUMNS = 3
 MOST_VECTOR_CELLS = 1500
 STYLE: Any = {
-    "font.family": [CHINESE_FAMILY, "DejaVu Sans"],
+    "font.family": [CHINESE_FAMILY, "DejaVu Sans", THAI_FAMILY],
     "font.size": 8.5,
     "text.parse_math": False,
     "axes.spines.top": False,
@@ -66,6 +66,7 @@ _one_at_a_time = threading.Lock()  # The settings and fonts of matplotlib are gl
 @cache
 def _add_font() -> None:
     font_manager.fontManager.addfont(chinese_font())
+    font_manager.fontManager.addfont(THAI_FONT)
 
 
 def render_chart(

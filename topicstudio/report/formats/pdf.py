@@ -8,7 +8,7 @@ from typing import Any
 import typst
 
 from topicstudio.messages import RESOURCES, _
-from topicstudio.presentation.fonts import CHINESE_FAMILY, chinese_font
+from topicstudio.presentation.fonts import CHINESE_FAMILY, THAI_FONT, chinese_font
 from topicstudio.report.blocks import Block, Facts, Figure, Paragraph, Report, Table, clean, shown
 from topicstudio.report.formats.pictures import draw_pictures, number_captions
 from topicstudio.steps import Stage, Steps
@@ -27,7 +27,7 @@ def write(report: Report, path: Path) -> Steps[None]:
     data = {"title": report.title, "subtitle": report.subtitle, "language": report.language, "font": CHINESE_FAMILY}
     yield Stage(_("Typesetting"))
     template: Any = (RESOURCES / "templates" / "report.typ").read_bytes()
-    fonts = typst.Fonts(font_paths=[chinese_font().parent])
+    fonts = typst.Fonts(font_paths=[chinese_font().parent, THAI_FONT.parent])
     inputs = {"report": json.dumps(_cleaned(data | {"sections": sections}))}
     path.write_bytes(typst.compile(template, root=path.parent, font_paths=fonts, sys_inputs=inputs, format="pdf"))
 

@@ -2,13 +2,11 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
-import numpy as np
+from topicstudio.text.spans import HAN, PADDING
 
-from topicstudio.text.markup import PADDING
-
-HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _HAN = re.compile(f"[{HAN}]")
 _WRAP = re.compile(f"\n(?<=[^\n]{{19}}[{HAN}]\n)(?=[{HAN}])")
 # The segmenter holds the GIL while it builds its answer, so it is given short pieces that are cut between words.
@@ -17,6 +15,10 @@ _PIECE = re.compile(r"(?s).{1,20000}\w{0,2000}")
 
 def has_chinese(text: str) -> bool:
     return not text.isascii() and _HAN.search(text) is not None
+
+
+def stretches(text: str) -> list[str]:
+    return _PIECE.findall(text)
 
 
 @cache
@@ -28,7 +30,7 @@ def _simplifier() -> Any:
 
 def simplify(text: str) -> str:
     """Convert Traditional characters one for one to Simplified ones, which are all that the segmenter knows."""
-    return "".join(_simplifier().convert(piece) for piece in _PIECE.findall(text.replace("\0", " ")))
+    return "".join(_simplifier().convert(piece) for piece in stretches(text.replace("\0", " ")))
 
 
 def unwrap(text: str) -> str:
@@ -49,12 +51,8 @@ def _segmenter(terms: tuple[str, ...]) -> Any:
     return segmenter
 
 
-def word_ends(text: str, terms: tuple[str, ...] = ()) -> np.ndarray:
-    """Return the position after each word, space and punctuation mark, including any padding that follows it."""
-    parts = text.split(PADDING)
-    pieces = (_segmenter(terms).cut(piece) for piece in _PIECE.findall("".join(parts)))
-    ends = np.concatenate([np.fromiter(map(len, words), np.int64, len(words)) for words in pieces]).cumsum()
-    return ends + np.searchsorted(np.cumsum([len(part) for part in parts[:-1]]), ends, "right")
+def cut(text: str, terms: tuple[str, ...] = ()) -> list[str]:
+    return list(chain.from_iterable(map(_segmenter(terms).cut, stretches(text))))
 
 
 @cache

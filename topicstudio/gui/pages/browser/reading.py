@@ -28,7 +28,7 @@ from topicstudio.presentation.wording.methods import describe_decision
 from topicstudio.project.meaning import has_vectors, similar_by_meaning
 from topicstudio.project.selection import SearchCondition
 from topicstudio.project.view import View
-from topicstudio.text.markup import Span
+from topicstudio.text.spans import Span
 
 SIMILAR = 30
 

@@ -11,13 +11,14 @@ from topicstudio.gui.pages.corpus.column_types import ColumnTypes
 from topicstudio.gui.pages.corpus.roles import TableRoles
 from topicstudio.gui.state.project_files import ProjectFiles
 from topicstudio.gui.state.session import Session
-from topicstudio.gui.widgets.basics import STRETCH, button, card, column, label, panel, row, tabs
+from topicstudio.gui.widgets.basics import STRETCH, Line, button, card, choice, column, label, panel, row, tabs
 from topicstudio.gui.widgets.table import Column, Table
 from topicstudio.gui.widgets.when_shown import WhenShown
 from topicstudio.messages import _
+from topicstudio.presentation.wording.inputs import SPLIT_NAMES, describe_input
 from topicstudio.presentation.wording.methods import corpus_facts
 from topicstudio.project.scope import EXCLUDED, UNSELECTED
-from topicstudio.reading.options import SPLITS, ReadingOptions
+from topicstudio.reading.options import READ_AS, SPLITS, ReadingOptions
 
 FACTS = 5
 
@@ -28,6 +29,7 @@ class CorpusPage(QWidget):
         self._session = session
         self._files = files
         self._facts = [(label(role="caption"), label(role="figure")) for _fact in range(FACTS)]
+        self.taken_for = Line("soft")
         self.tables = TableRoles(session)
         self.columns = ColumnTypes(session)
         self.ledger = Table(_("Ledger"))
@@ -49,7 +51,7 @@ class CorpusPage(QWidget):
         add_files.setToolTip(_("More texts, or a table of metadata with a column that names the files."))
         foot = row(self._reading_choices(), STRETCH, add_files, button(_("Add a folder…"), chooser.add_folder))
         facts = row(*((card(column(*fact, spacing=2), margin=10), 1) for fact in self._facts), spacing=12)
-        self.setLayout(column(facts, (card((self.tabs, 1), foot), 1), spacing=12))
+        self.setLayout(column(facts, (card(self.taken_for, (self.tabs, 1), foot), 1), spacing=12))
         for table in (self.ledger, self.duplicates):
             table.menu_wanted.connect(lambda menu, item, table=table: self._offer_menu(menu, table.items_meant(item)))
         self.ledger.doubleClicked.connect(self._open_document)
@@ -59,15 +61,18 @@ class CorpusPage(QWidget):
 
     def _reading_choices(self) -> QWidget:
         self.split = QComboBox()
-        self.split.addItems([_("Each file"), _("Each paragraph"), _("Each line")])
+        self.split.addItems([_(SPLIT_NAMES[split]) for split in SPLITS])
         self.split.setAccessibleName(_("A document of a text file is"))
+        self.read_as = choice(_("Read the files as"), 14)
+        self.read_as.addItems([_("As recognised"), _("As plain text"), _("As a table"), _("As rows with no header")])
+        self.read_as.setToolTip(_("Overrule what the files were taken for. A table's first row is its header."))
         self.name_encoding = button(_("Encoding…"), self._ask_for_encoding)
         self.read_again = button(_("Read again"), lambda: self._files.read_again(self._options()))
         self.read_again.setToolTip(
             _("Read the same files with these choices. If there are runs, they stay in a project of their own.")
         )
-        self._splitting = panel(row(label(_("A document of a text file is"), "soft"), self.split))
-        self._choices = panel(row(self._splitting, self.name_encoding, self.read_again))
+        self._splitting = panel(row(label(_("One document is"), "soft"), self.split))
+        self._choices = panel(row(self._splitting, self.read_as, self.name_encoding, self.read_again))
         return self._choices
 
     def _show_study(self) -> None:
@@ -76,6 +81,7 @@ class CorpusPage(QWidget):
         for (caption, figure), (name, value) in zip(self._facts, corpus_facts(corpus), strict=True):
             caption.setText(name)
             figure.setText(f"{value:,}")
+        self.taken_for.setText(describe_input(view.documents, view.scope.text_columns))
         identifier = Column(_("Document"), names.__getitem__, 260)
         status = Column(_("Status"), lambda position: str(view.reason(position) or _("Modelled")))
         title = Column(_("Title"), titles.__getitem__)
@@ -103,7 +109,9 @@ class CorpusPage(QWidget):
             self.tabs.setTabVisible(self.tabs.indexOf(tab), bool(documents.tables))
         self._choices.setVisible(bool(inputs and inputs.paths))
         self._splitting.setVisible(any(source.kind == "text" for source in documents.sources))
-        self.split.setCurrentIndex(SPLITS.index((inputs.options if inputs else ReadingOptions()).split))
+        options = inputs.options if inputs else ReadingOptions()
+        self.split.setCurrentIndex(SPLITS.index(options.split))
+        self.read_as.setCurrentIndex(("", *READ_AS).index(options.read_as))
 
     def _show_first_tab(self) -> None:
         self.tabs.setCurrentWidget(self.tables if self._session.study.documents.tables else self.ledger)
@@ -122,7 +130,8 @@ class CorpusPage(QWidget):
 
     def _options(self) -> ReadingOptions:
         assert self._files.inputs
-        return replace(self._files.inputs.options, split=SPLITS[self.split.currentIndex()])
+        read_as = ("", *READ_AS)[self.read_as.currentIndex()]
+        return replace(self._files.inputs.options, split=SPLITS[self.split.currentIndex()], read_as=read_as)
 
     def _ask_for_encoding(self) -> None:
         inputs = self._files.inputs

@@ -74,7 +74,9 @@ class EvolutionViews(QWidget):
             self.link_chosen.emit(self._shown.links.all[place])
 
     def _draw(self) -> None:
-        story = self._shown
+        story = self._story
+        if not story:
+            return
         tab = self.tabs.currentIndex()
         self._stack.setCurrentIndex(tab)
         self.pair.setVisible(tab == SIMILARITIES)
