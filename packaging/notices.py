@@ -46,6 +46,9 @@ PYPROJECT = Path(__file__).parent.parent / "pyproject.toml"
 LICENCES = Path(__file__).with_name("licences")
 # For each package, the files in LICENCES that apply to it or to its data, and that it does not carry itself.
 MISSING_TEXTS = {
+    "arro3-core": ["Apache-2.0"],
+    "arro3-io": ["Apache-2.0"],
+    "firecrawl-anydoc": ["anydoc"],
     "fontmeta": ["MPL-2.0"],
     "mplfonts": ["OFL-1.1"],
     "msgspec": ["Apache-2.0", "yyjson"],

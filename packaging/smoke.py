@@ -8,6 +8,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import arro3.core
+import arro3.io
+import pandas
+
 sys.path.append(str(Path(__file__).resolve().parent.parent))
 from tests import tiny_encoder
 
@@ -28,7 +32,25 @@ def use_command_line(run: Callable[..., object], folder: Path) -> None:
     run("export", "again.topics", "-o", "tables")
     # Reading its own reports brings in each reader.
     run("infer", "中文.topics", *REPORTS[:4], "tables/documents.csv", "-o", "new.csv")
+    write_other_formats(folder / "other")
+    run("train", "other", "-o", "other.topics", "-k", "2")
+    run("export", "other.topics", "-o", "other_tables")
+    assert (folder / "other_tables" / "documents.csv").read_text(encoding="utf-8").count(",ok,") == 6
     assert all((folder / name).stat().st_size > 500 for name in (*REPORTS, "new.csv", "effects.csv"))
+
+
+def write_other_formats(folder: Path) -> None:
+    """Write six documents, each of which needs another library to be read or cut into words."""
+    folder.mkdir()
+    table = pandas.DataFrame({"text": ["The river flooded the valley."], "date": ["5. März 2019"]})
+    table.to_stata(folder / "a.dta", version=118)
+    arro3.io.write_parquet(
+        arro3.core.Table.from_pydict({"text": arro3.core.Array(["Rain fell."])}), folder / "b.parquet"
+    )
+    (folder / "c.bib").write_text(r"@article{a, title={Caf\'e prices}, abstract={Coffee costs more.}}")
+    (folder / "d.rtf").write_text(r"{\rtf1\ansi The harvest was late.}")
+    (folder / "e.txt").write_text("東京の天気はとても良いです。", encoding="utf-8")
+    (folder / "f.xml").write_text("<note><p>The bridge is closed for repairs.</p></note>")
 
 
 def open_window(program: Path, folder: Path) -> None:

@@ -272,7 +272,8 @@ def test_words_nested_runs_are_read_once(tmp_path, space):
         f"<r><ruby><rt>{run('かん')}</rt><rubyBase>{run('漢')}</rubyBase></ruby></r></p>"
     )
     members = {
-        "_rels/.rels": '<Relationships><Relationship Type="x/officeDocument" Target="word/document.xml"/></Relationships>',
+        "_rels/.rels": '<Relationships><Relationship Type="x/officeDocument" Target="word/document.xml"/>'
+        "</Relationships>",
         "word/document.xml": f'<document xmlns="{space}"><body>{body}</body></document>',
     }
     assert Read(packed(tmp_path / "a.docx", members)).texts == ["new inner 漢"]

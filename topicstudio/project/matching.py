@@ -24,6 +24,7 @@ from topicstudio.reading.documents import Documents
 from topicstudio.reading.factor import Factor
 from topicstudio.reading.numbers import read_numbers
 from topicstudio.reading.roles import split_labels
+from topicstudio.reading.tables import name_keys
 
 COMPARISONS: dict[str, Callable] = {
     "=": operator.eq,
@@ -53,6 +54,7 @@ def find_field(documents: Documents, typed: str) -> str:
     fields = {"file": FILE, "id": NAME}
     fields |= {"label": LABEL} if documents.labels.codes.any() else {}
     fields |= {"date": DATE} if documents.dates.codes.any() else {}
+    fields |= {key: name for name in reversed(documents.columns) for key in name_keys(name) if key not in fields}
     fields |= {folded(name): name for name in reversed(documents.columns)}
     if typed in documents.columns:
         return typed

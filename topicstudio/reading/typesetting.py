@@ -27,8 +27,16 @@ class HyphenJudge:
         self._text = text
 
     @cached_property
-    def _words(self) -> set[str]:
-        return set(re.findall(r"[\w-]+", self._text.lower()))
+    def _lowered(self) -> str:
+        return self._text.lower()
+
+    @cached_property
+    def _compounds(self) -> set[str]:
+        """The three letters on either side of each hyphen within a line. They rule most words out quickly."""
+        return {
+            self._lowered[max(found.start() - 3, 0) : found.end() + 3]
+            for found in re.finditer(r"-(?=\w)", self._lowered)
+        }
 
     def keeps(self, start: int, end: int) -> bool:
         """The break lies from `start` to `end`. The text's own spelling decides, or else an English dictionary."""
@@ -39,13 +47,14 @@ class HyphenJudge:
             return True
         left = left.lower()
         right = right.lower()
-        if left + right in self._words:
+        if min(len(left), len(right)) < 2:
             return False
-        if f"{left}-{right}" in self._words:
+        if f"{left[-3:]}-{right[:3]}" in self._compounds and f"{left}-{right}" in self._lowered:
             return True
-        are_words = min(len(left), len(right)) > 1 and _is_word(left) and _is_word(right)
+        if not (_is_word(left) and _is_word(right)):
+            return False
         # The dictionary lists many compounds both ways, and the commonest first parts seldom do without their hyphen.
-        return are_words and (left in COMPOUNDING or not _is_word(left + right))
+        return left in COMPOUNDING or not _is_word(left + right)
 
 
 def _letters(text: str) -> str:

@@ -3,12 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from functools import cache
 
 from topicstudio.reading.typesetting import HyphenJudge, fold_radicals
 from topicstudio.text.spans import HAN, PADDING, blank, blanked
 
 LONGEST_NOTICE = 300
 NARROWEST_COLUMN = 8
+WIDE_COLUMN = 20  # A line of this many characters counts as wrapped, however wide the others are.
+SAMPLE_CHARACTERS = 5000
 _LINE_END_HYPHEN = re.compile(r"[-\u00ad¬](?<=[^\W\d_].)\r?\n[ \t]*(?=[^\W\d_])")
 _UNSPACED = f"[{HAN}\u3041-\u30ff]"
 _UNSPACED_BREAK = re.compile(f"\n(?<={_UNSPACED}\n)(?={_UNSPACED})")
@@ -20,20 +23,21 @@ _REPOST = re.compile(r"RT(?<!\wRT)(?= *:? *[@“\"])")
 _SHORT_LINK = re.compile(r"\.(?<=[A-Za-z0-9]\.)[a-z]{2,3}/[!-~]*")
 _HOST = re.compile(r"[A-Za-z0-9.-]*")
 _EMOTICON = re.compile(rf"\[(?:[{HAN}]{{1,4}}|[A-Za-z]{{2,6}}[{HAN}]{{0,2}})\]")
-_SITE_PHRASE = re.compile(r"O?网页链接|O?網頁鏈接|(?:展开|收起)全文[cd]?|[转轉][发發]微博|的(?:微博|秒拍)视频|查看图片")
+_SITE_PHRASE = re.compile(r"O?网页链接|(?:展开|收起)全文[cd]?|[转轉][发發]微博|的(?:微博|秒拍)视频")
+_SITE_SIGNS = ("网页链接", "开全文", "起全文", "微博", "秒拍")
 _GUTENBERG_START = re.compile(
     r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG.{0,300}?\*\*\*|\*END\*? ?THE SMALL PRINT.{0,200}?\*END\*", re.DOTALL
 )
 _GUTENBERG_END = re.compile(r"End of (?:the |this )?Project Gutenberg|\*\*\* ?END OF TH(?:E|IS) PROJECT GUTENBERG")
-# A notice runs to the end of its line. The first sign is enough by itself, and the words need a year after them.
-_COPYRIGHT = re.compile(
-    rf"(?:(?:Crown )?Copyright:? *)?(?:©|\([Cc]\)(?= *(?:19|20)\d\d)).{{0,{LONGEST_NOTICE}}}$"
-    rf"|Copyright,? (?:19|20)\d\d.{{0,{LONGEST_NOTICE}}}$|(?:This article is protected by copyright\. )?"
-    r"All [Rr]ights [Rr]eserved\.?"
-    r"|Published by Elsevier [\w. ]{0,20}$",
-    re.MULTILINE,
-)
-_COPYRIGHT_SIGNS = ("©", "opyright", "ights ", "(C) ", "(c) ", "Elsevier")
+# A notice runs to the end of its line. Each pattern begins with a fixed text, which makes the search much quicker.
+_REST = f".{{0,{LONGEST_NOTICE}}}$"
+_NOTICES = {
+    "opyright": re.compile(rf"Copyright(?::? *(?:©|\([Cc]\))|,? (?:19|20)\d\d){_REST}", re.MULTILINE),
+    "©": re.compile(f"©{_REST}", re.MULTILINE),
+    ") ": re.compile(rf"\([Cc]\) (?:19|20)\d\d{_REST}", re.MULTILINE),
+    "eserved": re.compile(r"All [Rr]ights [Rr]eserved"),
+    "by copyright": re.compile(r"This article is protected by copyright"),
+}
 
 
 def unify_scripts(text: str) -> str:
@@ -42,7 +46,7 @@ def unify_scripts(text: str) -> str:
         return text
     text = fold_radicals(text)
     if "ı" in text or "İ" in text:
-        sample = text[:5000]
+        sample = text[:SAMPLE_CHARACTERS]
         if 200 * len(_TURKISH_LETTER.findall(sample)) > len(sample):
             text = _TURKISH_SUFFIX.sub(blanked, text.replace("I", "ı"))
     return text
@@ -65,15 +69,14 @@ def _join_full_lines(text: str) -> str:
     """Chinese and Japanese wrap in the middle of words. A line was wrapped if it is as wide as most of them are."""
     if not _UNSPACED_BREAK.search(text):
         return text
-    lines = text.split("\n")
-    widths = Counter(len(line) for line in lines if len(line) >= NARROWEST_COLUMN)
+    widths = Counter(width for width in map(len, text[:SAMPLE_CHARACTERS].split("\n")) if width >= NARROWEST_COLUMN)
     width, count = max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
-    least = min(width - 1, 20) if count > 1 else 20
+    return _wrapped_break(min(width - 1, WIDE_COLUMN) if count > 1 else WIDE_COLUMN).sub(PADDING, text)
 
-    def joined(found: re.Match[str]) -> str:
-        return "\n" if found.start() < least or "\n" in text[found.start() - least : found.start()] else PADDING
 
-    return _UNSPACED_BREAK.sub(joined, text)
+@cache
+def _wrapped_break(width: int) -> re.Pattern[str]:
+    return re.compile(f"\n(?={_UNSPACED})(?<=[^\n]{{{width - 1}}}{_UNSPACED}\n)")
 
 
 def drop_social_marks(text: str) -> str:
@@ -84,8 +87,12 @@ def drop_social_marks(text: str) -> str:
             text,
             [(found.start() - _host_length(text, found.start()), found.end()) for found in _SHORT_LINK.finditer(text)],
         )
-    if not text.isascii() and re.search(f"[{HAN}]", text):
-        text = _SITE_PHRASE.sub(blanked, _EMOTICON.sub(blanked, text))
+    if text.isascii():
+        return text
+    if "[" in text and re.search(f"[{HAN}]", text):
+        text = _EMOTICON.sub(blanked, text)
+    if any(sign in text for sign in _SITE_SIGNS):
+        text = _SITE_PHRASE.sub(blanked, text)
     return text
 
 
@@ -99,7 +106,10 @@ def drop_notices(text: str) -> str:
         start = _GUTENBERG_START.search(text)
         end = _GUTENBERG_END.search(text, start.end() if start else 0)
         text = blank(text, [(0, start.end() if start else 0), (end.start() if end else len(text), len(text))])
-    return _COPYRIGHT.sub(blanked, text) if any(sign in text for sign in _COPYRIGHT_SIGNS) else text
+    for sign, notice in _NOTICES.items():
+        if sign in text:
+            text = notice.sub(blanked, text)
+    return text
 
 
 # These are applied in this order, after the markup has gone.

@@ -93,7 +93,7 @@ def normalise(spellings: str, splitting: Splitting) -> list[str]:
         word if word.isascii() else unicodedata.normalize(form, _INVISIBLE.sub("", word)).lower()
         for word in spellings.split("\0")[:-1]
     ]
-    if "scripts" in splitting.rules:
+    if "scripts" in splitting.rules and ("İ" in spellings or _OPTIONAL_MARKS.search(spellings)):
         words = [word if word.isascii() else _OPTIONAL_MARKS.sub("", word) or word for word in words]
     if "terms" in splitting.rules and not splitting.segmented:
         words = [f"{word}." if word[1:2] == "." and _INITIALS.fullmatch(word) else word for word in words]
@@ -102,7 +102,7 @@ def normalise(spellings: str, splitting: Splitting) -> list[str]:
 
 def simplified(text: str, splitting: Splitting) -> str:
     """Fold Traditional characters if the recipe says so, but never the kanji of Japanese."""
-    is_chinese = splitting.simplify and segmenters.CHINESE in segmenters.segmenters_for(text, splitting)
+    is_chinese = splitting.simplify and segmenters.CHINESE in segmenters.segmenters_for(text, splitting)[0]
     return chinese.simplify(text) if is_chinese else text
 
 
@@ -181,14 +181,14 @@ def _scan(splitting: Splitting, texts: Sequence[str]) -> tuple[Spellings, np.nda
     terms = []
     dropped = []
     for offset, original in zip(_offsets(texts).tolist(), texts, strict=False):
-        text = simplified(mask_markup(original, splitting), splitting)
-        needed = [] if splitting.segmented else segmenters.segmenters_for(text, splitting)
+        text = mask_markup(original, splitting)
+        needed, is_mixed = segmenters.segmenters_for(text, splitting)
         if segmenters.CHINESE in needed:
-            text = chinese.unwrap(text)
+            text = chinese.simplify(text) if splitting.simplify else text
+            text = text if splitting.segmented else chinese.unwrap(text)
         spans = dictionary.find(text)
         terms += [(offset + start, offset + end) for start, end in spans]
-        for segmenter in needed:
-            is_mixed = segmenters.is_mixed(text, splitting)
+        for segmenter in () if splitting.segmented else needed:
             ends, endings = segmenters.word_ends(blank(text, spans), segmenter, dictionary.chinese_terms, is_mixed)
             word_ends.append(offset + ends)
             dropped += [offset + place for place in endings]

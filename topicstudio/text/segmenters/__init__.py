@@ -37,19 +37,15 @@ THAI = Segmenter(SOUTHEAST_ASIAN, icu.cut)
 KOREAN = Segmenter(HANGUL, korean.cut)
 
 
-def segmenters_for(text: str, splitting: Splitting) -> list[Segmenter]:
+def segmenters_for(text: str, splitting: Splitting) -> tuple[list[Segmenter], bool]:
+    """Return the segmenters that a text needs, and whether it has any other script of theirs than Chinese."""
     if text.isascii():
-        return []
+        return [], False
     for_characters = JAPANESE if "japanese" in splitting.segmenters else CHINESE
-    if not is_mixed(text, splitting):
-        return [for_characters] if chinese.has_chinese(text) else []
+    if "scripts" not in splitting.rules or not _OTHER_SCRIPT.search(text):
+        return [for_characters] if chinese.has_chinese(text) else [], False
     wanted = [JAPANESE if is_japanese(text) else for_characters, THAI, *[KOREAN] * ("korean" in splitting.segmenters)]
-    return [each for each in wanted if re.search(f"[{each.letters}]", text)]
-
-
-def is_mixed(text: str, splitting: Splitting) -> bool:
-    """Tell whether a text has other scripts than Chinese that the recipe would cut."""
-    return "scripts" in splitting.rules and bool(_OTHER_SCRIPT.search(text))
+    return [each for each in wanted if re.search(f"[{each.letters}]", text)], True
 
 
 def _count(letters: str, text: str) -> int:
@@ -74,7 +70,7 @@ def word_ends(
 ) -> tuple[np.ndarray, list[int]]:
     """Return the position after each piece, with any padding that follows it, and the positions of dropped letters."""
     if hides_others:
-        text = re.sub(f"(?:(?![{segmenter.letters}])[{UNSPACED}])+", blanked, text)
+        text = re.sub(f"[{UNSPACED.replace(segmenter.letters, '')}]+", blanked, text)
     parts = text.split(PADDING)
     joined = "".join(parts)
     pieces = segmenter.cut(joined, terms)
@@ -85,7 +81,8 @@ def word_ends(
 
     ends = np.fromiter(map(len, pieces), np.int64, len(pieces)).cumsum()
     if hides_others:  # The blanks that stand for other scripts must not cut those.
-        ends = ends[[bool(joined[end - 1 : end + 1].strip()) for end in ends.tolist()]]
+        is_blank = np.frombuffer(f"{joined} ".encode("utf-32-le"), np.uint32) == ord(" ")
+        ends = ends[~(is_blank[ends - 1] & is_blank[ends])]
     kept = "".join(pieces) if segmenter is KOREAN else joined
     dropped = [] if kept == joined else [place for place, (a, b) in enumerate(zip(kept, joined, strict=True)) if a != b]
     return with_padding(ends), with_padding(np.array(dropped, np.int64)).tolist() if dropped else []
