@@ -6,7 +6,10 @@ from PySide6.QtWidgets import QFileDialog
 from tests import samples
 from tests.gui.test_exploring import topic_of
 from topicstudio.analysis.findings.groups import Period
+from topicstudio.gui.state import tasks
 from topicstudio.project.choices import Choices
+from topicstudio.reading.options import Roles
+from topicstudio.workflows.columns import change_roles
 
 
 @pytest.fixture
@@ -18,6 +21,8 @@ def analyst(user, tmp_path):
     ]
     header = ["title", "text", "kind", "sent", "pages", "coast", "constant"]
     user.drop(samples.write_table(tmp_path / "letters.csv", header, rows))
+    user.wait()
+    user.session.start(tasks.CHANGE_DOCUMENTS, lambda project: change_roles(project, {"letters.csv": Roles(date="")}))
     user.wait()
     user.train()
     user.wait()

@@ -7,8 +7,8 @@ def test_a_lone_file_of_many_records_is_split_as_the_user_says(launch, tmp_path)
     user = launch()
     user.drop(tmp_path / "notes.txt")
     user.wait()
-    assert user.dialog.split.currentData() == "line"
-    user.dialog.accept()
+    assert user.dialog().split.currentData() == "line"
+    user.dialog().accept()
     user.wait(lambda: len(user.session.study.documents) == len(lines))
 
 

@@ -152,7 +152,7 @@ def test_every_number_is_in_one_group_and_the_groups_ascend(values):
 
 @pytest.fixture
 def reopened(trained, tmp_path):
-    """A project whose source is gone, and in which only the text column was recognised."""
+    """A project whose source is gone, and in which only the text column has a role."""
     texts = list(samples.texts())
     rows = [
         [text, subject, f"2019-03-{number % 28 + 1:02} 14:30", number * 5 % 36 + 2, texts[-1 - number][1], "same"]
@@ -160,6 +160,7 @@ def reopened(trained, tmp_path):
     ]
     table = samples.write_table(tmp_path / "t.csv", ["text", "kind", "when", "age", "reply", "constant"], rows)
     project = trained(table)[0]
+    finish(change_roles(project, {"t.csv": Roles(date="")}))
     type_on(project, 1, 1, given_name="Mine")
     table.unlink()
     project = Project.open(project.path)

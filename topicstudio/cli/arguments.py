@@ -10,6 +10,7 @@ from topicstudio import __version__
 from topicstudio.messages import LANGUAGES, InputError
 from topicstudio.reading.options import READ_AS, SPLITS
 from topicstudio.report.contents import SECTIONS
+from topicstudio.text.rules import RULES
 
 OVERWRITE = "replace a file even if it is not an unedited export; never the project or an input"
 RUN_ENCODER = "the encoder that the model was trained with, if this computer lacks it"
@@ -112,6 +113,10 @@ def _with_training_options(parser: _Parser) -> _Parser:
     )
     add = group.add_argument
     add("--reset-recipe", action="store_true", help="start from the defaults, without the project's word lists")
+    add("--recipe", type=Path, metavar="FILE", help="start from a recipe that was saved on the Words page")
+    rules: dict[str, Any] = {"type": _rules, "default": (), "metavar": "A,B"}
+    add("--rules-off", **rules, help=f"switch off these cleaning rules, or all: {', '.join(RULES)}")
+    add("--rules-on", **rules, help="switch on these cleaning rules, or all")
     add("--min-documents", type=int, metavar="N", help="drop words that are in fewer documents")
     add("--max-share", type=float, metavar="F", help="drop words that are in a greater share of the documents")
     _add_word_lists(add)
@@ -135,6 +140,13 @@ def _add_selection_options(parser: _Parser, description: str) -> None:
     add("--search", **repeated, metavar="QUERY", help="such as 'delay OR late NOT weather'")
     add("--selection", **repeated, metavar="NAME", help="a selection that was named in the window")
     add("--column-type", **repeated, metavar="C=TYPE", help="read a column as number, category, date, text or id")
+
+
+def _rules(text: str) -> tuple[str, ...]:
+    rules = tuple(text.lower().replace(",", " ").split())
+    if unknown := set(rules) - {*RULES, "all"}:
+        raise argparse.ArgumentTypeError(f"there is no rule {min(unknown)}; choose from all, {', '.join(RULES)}")
+    return tuple(RULES) if "all" in rules else rules
 
 
 def _add_word_lists(add: Callable[..., object]) -> None:
@@ -266,6 +278,7 @@ def _replay() -> _Parser:
         help="a column that was chosen for one table alone; ROLE is text, label, date, id or title",
     )
     add("--encoded-file", action="append", default=[], metavar="FILE", help="a file whose encoding was named")
+    add("--join-by", default="", metavar="C", help="the column by which rows were joined")
     return parser
 
 
@@ -305,6 +318,7 @@ def _add_reading_options(parser: _Parser) -> None:
     add("--encoding", metavar="E", help="such as gb18030 (default: detected for each file)")
     add("--split", choices=SPLITS, default="file", help="what one document of a text file is")
     add("--read-as", choices=READ_AS, default="", help="take files for plain text, or a table with or without a header")
+    add("--join-by", default="", metavar="C", help="make one document of the rows that share a value in this column")
     add("--date-order", choices=["day", "month", "year"], help="which comes first in 01/02/03, if that is unclear")
     add("--earliest-year", type=int, metavar="YEAR", help="two-digit years lie in the hundred years from this one")
     add("--point-one", choices=["january", "october"], help="the month of a date such as 2019.1")

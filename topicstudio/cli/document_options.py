@@ -34,6 +34,7 @@ def given_inputs(arguments: Namespace) -> Inputs:
         encoding=arguments.encoding,
         split=arguments.split,
         read_as=arguments.read_as,
+        join_by=arguments.join_by,
         dates=dates,
     )
     return Inputs(arguments.inputs, options, getattr(arguments, "sample", None) or "en")

@@ -8,6 +8,7 @@ from topicstudio.text.recipe import Recipe, split_synonyms, split_terms, split_w
 from topicstudio.text.stopwords import known_languages
 from topicstudio.text.themes import Theme, read_themes
 from topicstudio.workflows.load import read_list
+from topicstudio.workflows.recipe_files import read_recipe
 from topicstudio.workflows.replay.withheld import word_lists
 
 SAME_NAMES = (
@@ -63,8 +64,12 @@ def revised_recipe(arguments: Namespace, lists: dict[str, tuple], recipe: Recipe
         changes["languages"] = split_words(arguments.stop_lists.lower().replace("none", ""))
         if set(changes["languages"]) - set(known_languages()):
             raise InputError(f"--stop-lists takes none, or some of: {' '.join(known_languages())}.")
-    fresh = Recipe().changed(segmenters=recipe.splitting.segmenters)  # Those follow from the texts.
-    return _with_lists(fresh if arguments.reset_recipe else recipe, lists).changed(**changes)
+    if arguments.reset_recipe:
+        recipe = Recipe().changed(segmenters=recipe.splitting.segmenters)  # Those follow from the texts.
+    if arguments.recipe:
+        recipe = recipe.taking_over(read_recipe(arguments.recipe))
+    recipe = recipe.with_rules(arguments.rules_off, are_on=False).with_rules(arguments.rules_on, are_on=True)
+    return _with_lists(recipe, lists).changed(**changes)
 
 
 def _with_lists(recipe: Recipe, given: dict[str, tuple]) -> Recipe:

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import count
 
 from topicstudio.analysis.findings.evolution.links import Links, Node
+from topicstudio.analysis.topics.names import terms_in
 from topicstudio.analysis.topics.palette import topic_colour
 from topicstudio.presentation.evidence import Quote, quote
 from topicstudio.project.kept_evolution import KeptEvolution, code_of
@@ -43,7 +44,7 @@ class Story:
         """A name made of the run's words serves only if the stage uses them too, since they may be of another age."""
         own = self.kept.topic(node)
         match = self.match(node)
-        if match and (match.given_name or set(match.name.split(", ")) <= set(own.top_words(NAMING_WORDS))):
+        if match and (match.given_name or set(terms_in(match.name)) <= set(own.top_words(NAMING_WORDS))):
             return match.name
         return own.name
 

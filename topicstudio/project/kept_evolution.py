@@ -7,6 +7,7 @@ import numpy as np
 
 from topicstudio.analysis.findings.evolution.links import Links, Node
 from topicstudio.analysis.findings.evolution.result import Evolution, StageTopic
+from topicstudio.analysis.topics.names import terms_in
 from topicstudio.project.selection import IdSet, Selection
 
 
@@ -63,7 +64,7 @@ class KeptEvolution:
                 words=tuple(pair for pair in topic.words if pair[0] in vocabulary),
                 sources=tuple(source for source in topic.sources if source.document not in ids),
             )
-            is_named = all(word in vocabulary for word in topic.name.split(", "))
+            is_named = all(word in vocabulary for word in terms_in(topic.name))
             return topic if is_named else replace(topic, name=", ".join(topic.top_words(3)))
 
         topics = tuple(tuple(map(reduced, stage)) for stage in self.found.topics)

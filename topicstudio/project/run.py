@@ -23,6 +23,8 @@ from topicstudio.reading.documents import TextColumns
 from topicstudio.text.corpus import Corpus
 from topicstudio.text.recipe import Recipe
 
+PassageId = tuple[int, int]  # This is a document's id, and which of its passages is meant.
+
 
 @dataclass(frozen=True)
 class Topic:
@@ -36,6 +38,8 @@ class Topic:
     hidden: bool = False
     carried_from: int | None = None  # The name and the note were typed for a matching topic of this earlier run.
     theme: str = ""  # This is the name of its theme, which is its given name too until the user types another.
+    starred: tuple[PassageId, ...] = ()  # These passages are quoted first,
+    passed_over: tuple[PassageId, ...] = ()  # and these are not quoted.
 
     @property
     def typed_name(self) -> str:

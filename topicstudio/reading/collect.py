@@ -17,6 +17,7 @@ from topicstudio.reading.formats.file import File, Prose
 from topicstudio.reading.ledger import Reason, Unreadable
 from topicstudio.reading.metadata import FileIndex, join
 from topicstudio.reading.options import ImportBatch, ReadingOptions
+from topicstudio.reading.pooling import pooled
 from topicstudio.reading.role_guessing import choose_roles, date_columns
 from topicstudio.reading.splitting import pieces, split_hint
 from topicstudio.reading.tables import Table
@@ -132,6 +133,9 @@ def _add_table(assembly: Assembly, file: File, table: Table, options: ReadingOpt
     usual = options.usual_text if set(options.usual_text) <= set(table.header) else ()
     try:
         roles = choose_roles(table, replace(wanted, text=wanted.text or usual or table.text_columns))
+        if options.join_by:
+            table = pooled(table, options.join_by, roles.text)
+            source = _table_source(file, table)
     except Unreadable as error:
         assembly.add_unreadable(source.name, "", source.name, error.reason)
     else:

@@ -78,6 +78,10 @@ NOTES = {
     "short_years": N_("two-digit years were read as {first} to {last}; if that is wrong, give the earliest year"),
     "bad_dates": N_("dates that could not be read: {count:,}, such as {example}"),
     "joined": N_("joined to {count:,} documents by its column “{column}”"),
+    "pooled": N_(
+        "{count:,} rows were joined into {documents:,} documents by “{column}”; "
+        "cells in which the joined rows differ are left blank"
+    ),
     "unmatched_key": N_("“{key}” names no file"),
     "repeated_key": N_("“{key}” is listed again, and only its first row is used"),
     "ambiguous_key": N_("“{key}” could be several files; add the folder's name"),

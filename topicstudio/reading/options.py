@@ -31,6 +31,7 @@ class ReadingOptions:
     encoding_for: frozenset[str] = frozenset()  # If any files are named here, the encoding applies to them alone.
     split: str = "file"  # This says what one document of a text file is.
     read_as: str = ""  # One of READ_AS overrules what files would be taken for.
+    join_by: str = ""  # The rows of a table that have the same value in this column become one document.
     dates: DateChoices = field(default_factory=DateChoices)
     usual_text: tuple[str, ...] = ()  # These are the text of any table that has them, unless others are named.
 

@@ -11,8 +11,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from topicstudio.analysis.topics.names import default_name, terms_in
 from topicstudio.analysis.topics.themes import Support, theme_support
-from topicstudio.analysis.topics.words import default_name, largest
+from topicstudio.analysis.topics.words import largest
 from topicstudio.messages import _
 from topicstudio.project.run import Run, Topic
 from topicstudio.reading.ledger import WITHHELD
@@ -104,7 +105,7 @@ def confidential_run(run: Run, recipes: Iterable[Recipe]) -> ConfidentialRun:
         shown = replace(topic, given_name=censor.blanked(topic.given_name), note=censor.blanked(topic.note))
         if shown != topic:
             censored.add(topic.number)
-        words = [corpus.word_ids.get(word) for word in topic.automatic_name.split(", ")]
+        words = [corpus.word_ids.get(word) for word in terms_in(topic.automatic_name)]
         if any(word is None or is_withheld[word] for word in words):
             shown = replace(shown, automatic_name=_automatic_name(run, index, published))
             renamed.add(topic.number)

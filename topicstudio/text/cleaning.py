@@ -1,5 +1,6 @@
 """The cleaning rules that work on one text. Like `markup.py`, they keep every character in its position."""
 
+import html
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from topicstudio.reading.typesetting import HyphenJudge, fold_radicals
 from topicstudio.text.spans import HAN, PADDING, blank, blanked
 
 LONGEST_NOTICE = 300
+OPENING = 300
 NARROWEST_COLUMN = 8
 WIDE_COLUMN = 20  # A line of this many characters counts as wrapped, however wide the others are.
 SAMPLE_CHARACTERS = 5000
@@ -25,6 +27,20 @@ _HOST = re.compile(r"[A-Za-z0-9.-]*")
 _EMOTICON = re.compile(rf"\[(?:[{HAN}]{{1,4}}|[A-Za-z]{{2,6}}[{HAN}]{{0,2}})\]")
 _SITE_PHRASE = re.compile(r"O?网页链接|(?:展开|收起)全文[cd]?|[转轉][发發]微博|的(?:微博|秒拍)视频")
 _SITE_SIGNS = ("网页链接", "开全文", "起全文", "微博", "秒拍")
+# Some feeds lose the ampersand of an entity, or escape their tags, once or several times.
+_BROKEN_ENTITY = re.compile(
+    r"(?:&(?:amp;)*|&\xad+(?:amp;)*| )(#\d{2,5}|quot|amp|apos|nbsp|[lg]t|[lr][sd]quo|[mn]dash|hellip);"
+)
+_ESCAPED_TAG = re.compile(r"<\xad+/?(?:[A-Za-z]+(?: [^<>=]{1,30}=[^<>]{0,500})?(?<![A-Z]{2}) ?/?)>")
+_PLACE = r"(?:\b[A-Z][A-Z./'-]+(?: [A-Z][A-Z./'-]+){0,3}(?:, [A-Z][\w. ]{1,20}){0,2} )?"
+_DATELINE = re.compile(r"\(([A-Z][\w.&]{1,20}(?: [A-Z][\w.]{1,15}){0,2})\)(?:\.? +\1)? ?(?:--?|[–—]) ")
+_PLACE_BEFORE = re.compile(f"{_PLACE}$")
+_CHINESE_BYLINE = re.compile(
+    rf"[（(](?:本报)?(?:记者|通讯员|责任编辑|编辑|责编|来源)[:： ]?[{HAN} 、]{{2,20}}[）)]"
+    rf"|(?:责任编辑|责编)[:：] ?[{HAN}]{{2,4}}"
+    rf"|(?:新华社|新华网|中新社|中新网|人民网|本报)[{HAN}]{{0,6}}(?:\d+月\d+日)?[电讯](?![{HAN}])"
+)
+_BYLINE_SIGNS = ("记者", "通讯员", "编辑", "责编", "来源", "日电", "讯")
 _GUTENBERG_START = re.compile(
     r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG.{0,300}?\*\*\*|\*END\*? ?THE SMALL PRINT.{0,200}?\*END\*", re.DOTALL
 )
@@ -101,6 +117,32 @@ def _host_length(text: str, end: int) -> int:
     return found.end() if found else 0
 
 
+def mend_entities(text: str) -> str:
+    if ";" in text:
+        text = _BROKEN_ENTITY.sub(_spelled_out, text)
+    return _ESCAPED_TAG.sub(blanked, text) if f"<{PADDING}" in text else text
+
+
+def _spelled_out(entity: re.Match[str]) -> str:
+    character = html.unescape(f"&{entity[1]};") or " "
+    return character.ljust(len(entity[0]), PADDING)
+
+
+def drop_bylines(text: str) -> str:
+    """Drop marks such as "NEW YORK (Reuters) -" from the opening of a text, and those of Chinese news."""
+    if ")" in text[:OPENING]:
+        found = _DATELINE.finditer(text, 0, OPENING)
+        text = blank(text, [(_place_start(text, mark.start()), mark.end()) for mark in found])
+    if not text.isascii() and any(sign in text for sign in _BYLINE_SIGNS):
+        text = _CHINESE_BYLINE.sub(blanked, text)
+    return text
+
+
+def _place_start(text: str, end: int) -> int:
+    place = _PLACE_BEFORE.search(text, max(end - 60, 0), end)
+    return place.start() if place else end
+
+
 def drop_notices(text: str) -> str:
     if "GUTENBERG" in text:
         start = _GUTENBERG_START.search(text)
@@ -114,6 +156,8 @@ def drop_notices(text: str) -> str:
 
 # These are applied in this order, after the markup has gone.
 CLEANERS: dict[str, Callable[[str], str]] = {
+    "entities": mend_entities,
+    "bylines": drop_bylines,
     "notices": drop_notices,
     "social": drop_social_marks,
     "scripts": unify_scripts,

@@ -1,12 +1,14 @@
 """Build the corpus that a model sees from tokens and a recipe."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from topicstudio.text.effects_of_rules import applied_rules
 from topicstudio.text.recipe import Recipe
+from topicstudio.text.rewriting import Rewriting
 from topicstudio.text.tokens import Tokens
 from topicstudio.text.vocabulary import Census, Limits, split_passages
 from topicstudio.text.word_filter import WordFilter
@@ -88,6 +90,9 @@ class Corpus:
     owners: np.ndarray  # This is each passage's document, in ascending order.
     document_tokens: np.ndarray  # This counts the tokens of every document, with 0 for one that is not modelled.
     originals: np.ndarray  # For every document, this is the first one that has the same words.
+    rewriting: Rewriting = field(default_factory=Rewriting)
+    spellings: dict[str, str] = field(default_factory=dict)  # These words are usually written with capitals.
+    applied_rules: tuple[str, ...] = ()  # These rules of the recipe made a difference.
 
     @cached_property
     def word_ids(self) -> dict[str, int]:
@@ -134,12 +139,31 @@ def build_corpus(tokens: Tokens, recipe: Recipe) -> Corpus:
     encoded = _encode(census.tokens, new_ids, len(kept), census.owners, census.starts)
     vocabulary = [words[word] for word in kept.tolist()]
     return Corpus(
-        recipe, census.limits, vocabulary, census.counts[kept], census.in_documents[kept], *encoded, tokens.originals
+        recipe,
+        census.limits,
+        vocabulary,
+        census.counts[kept],
+        census.in_documents[kept],
+        *encoded,
+        originals=tokens.originals,
+        rewriting=census.rewriting,
+        spellings=_spellings(census, kept),
+        applied_rules=applied_rules(census),
     )
+
+
+def _spellings(census: Census, kept: np.ndarray) -> dict[str, str]:
+    from topicstudio.text.marks import with_capitals  # It imports numba.
+
+    words = census.tokens.words
+    capitalised = kept[census.capitals[kept] > 0]
+    pairs = zip(capitalised.tolist(), census.capitals[capitalised].tolist(), strict=True)
+    return {words[word]: with_capitals(words[word], capitals) for word, capitals in pairs}
 
 
 def apply_corpus(corpus: Corpus, tokens: Tokens) -> Corpus:
     """Encode other documents with this corpus's vocabulary and passage length. None of them counts as a duplicate."""
+    tokens = corpus.rewriting.applied_to(tokens)
     split = split_passages(tokens.starts, corpus.limits.chunk_words)
     passages, owners, sizes = _encode(tokens, corpus.encode(tokens.words), len(corpus.vocabulary), *split)
     return replace(corpus, passages=passages, owners=owners, document_tokens=sizes, originals=np.arange(len(sizes)))
@@ -157,8 +181,11 @@ def corpus_without(corpus: Corpus, is_removed: np.ndarray) -> tuple[Corpus, np.n
     new_ids = np.cumsum(counts > 0, dtype=np.int32) - 1
     # Where the first of some duplicates is removed, the next one becomes their original.
     _families, firsts, family = np.unique(corpus.originals[~is_removed], return_index=True, return_inverse=True)
+    lost = {corpus.vocabulary[word] for word in np.flatnonzero(counts == 0).tolist()}
     reduced = replace(
         corpus,
+        rewriting=corpus.rewriting.without_words(lost, corpus.word_ids.keys() - lost),
+        spellings={word: spelling for word, spelling in corpus.spellings.items() if word not in lost},
         vocabulary=[corpus.vocabulary[word] for word in kept_words.tolist()],
         word_counts=counts[kept_words],
         word_documents=in_documents[kept_words],
@@ -174,6 +201,7 @@ def corpus_without(corpus: Corpus, is_removed: np.ndarray) -> tuple[Corpus, np.n
 
 def unknown_shares(applied: Corpus, tokens: Tokens) -> np.ndarray:
     """Return the share of each document's words that the vocabulary lacks, not counting stop words."""
+    tokens = applied.rewriting.applied_to(tokens)
     words = map(applied.word_filter.counted_as, tokens.words)
     unknown = np.array(
         [word not in applied.word_ids and not applied.word_filter.drop_reason(word) for word in words], np.bool_

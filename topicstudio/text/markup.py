@@ -30,8 +30,11 @@ _QUOTED = re.compile(r"^[ \t]{0,8}[>|].*", re.MULTILINE)
 _ATTACHMENT = re.compile(r"\n(?:M[!-`]{60}|[A-Za-z0-9+/]{60,76}={0,2})(?=\r?\n)")
 
 
-def mask_markup(text: str, splitting: Splitting) -> str:
-    """Blank tags and mail headers, decode HTML entities, and apply the cleaning rules. The length stays as it is."""
+def mask_markup(text: str, splitting: Splitting, cleaned_by: set[str] | None = None) -> str:
+    """Blank tags and mail headers, decode HTML entities, and apply the cleaning rules. The length stays as it is.
+
+    The rules that change the text are added to `cleaned_by`.
+    """
     if splitting.drop_mail_headers and (headers := _HEADER_BLOCK.match(text)):
         text = blank(text, sorted(_mail_spans(text, f"\n{headers[0]}".replace("İ", "i").lower())))
     if splitting.drop_quoted_replies:
@@ -42,14 +45,16 @@ def mask_markup(text: str, splitting: Splitting) -> str:
         text = _TAG.sub(blanked, text)
     if "&" in text:
         text = _ENTITY.sub(_spell_entity, text)
-    for clean in _cleaners(splitting.rules):
-        text = clean(text)
+    for rule, clean in _cleaners(splitting.rules):
+        before, text = text, clean(text)
+        if cleaned_by is not None and text != before:
+            cleaned_by.add(rule)
     return text
 
 
 @cache
-def _cleaners(rules: tuple[str, ...]) -> list[Callable[[str], str]]:
-    return [clean for rule, clean in CLEANERS.items() if rule in rules]
+def _cleaners(rules: tuple[str, ...]) -> list[tuple[str, Callable[[str], str]]]:
+    return [(rule, clean) for rule, clean in CLEANERS.items() if rule in rules]
 
 
 def readable(masked: str) -> str:

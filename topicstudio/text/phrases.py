@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
@@ -11,10 +11,13 @@ import numpy as np
 from topicstudio.messages import _
 from topicstudio.reading.documents import Documents
 from topicstudio.steps import Stage, Steps
+from topicstudio.text.corpus import Corpus
+from topicstudio.text.joining import spelled
+from topicstudio.text.keywords import keywords_of
 from topicstudio.text.markup import readable
 from topicstudio.text.recipe import Recipe
 from topicstudio.text.segmenters import chinese
-from topicstudio.text.tokens import Tokens, simplified, trace
+from topicstudio.text.tokens import Tokens, simplified
 from topicstudio.text.word_filter import WordFilter
 
 MOST_PHRASES = 60  # This many keywords, and this many collocations, are considered.
@@ -22,7 +25,6 @@ LEAST_COUNT = 3
 LEAST_NPMI = 0.4
 MOST_TOKENS = 3_000_000  # Collocations are sought in an evenly spread sample of this many tokens.
 CONTEXT = 45  # This many characters are shown after a phrase, and half as many before it.
-_KEYWORDS = re.compile(r"key ?words?|关键[词字]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -35,15 +37,17 @@ class Phrase:
 
 def suggest_phrases(
     tokens: Tokens,
-    recipe: Recipe,
-    languages: tuple[str, ...],
+    corpus: Corpus,
     documents: Documents,
     text: Callable[[int], str],
 ) -> Steps[list[Phrase]]:
     """Return phrases that occur in some document just as suggested, so that accepting one changes the vocabulary."""
+    recipe = corpus.recipe
     ids = {word: index for index, word in enumerate(tokens.words)}
-    keywords = ([ids.get(word, -1) for word in words] for words in _keywords(documents, recipe))
-    pairs = _collocations(tokens, WordFilter(recipe, languages))
+    unjoined = (words for words in keywords_of(documents, recipe.splitting) if spelled(words) not in corpus.word_ids)
+    keywords = ([ids.get(word, -1) for word in words] for words in unjoined)
+    rewritten = corpus.rewriting.applied_to(tokens)
+    pairs = [pair for pair in _collocations(rewritten, corpus.word_filter) if max(pair) < len(tokens.words)]
     found: dict[str, Phrase] = {}
     for is_keyword, sequence in chain(
         ((True, each) for each in islice(keywords, MOST_PHRASES)), ((False, each) for each in pairs)
@@ -86,16 +90,6 @@ def _as_written(sequence: Sequence[int], tokens: Tokens, recipe: Recipe, text: C
         if seen := _in_context([tokens.words[word] for word in sequence], text(document), recipe):
             return Phrase(seen[0], len(places), False, seen[1])
     return None
-
-
-def _keywords(documents: Documents, recipe: Recipe) -> Iterator[list[str]]:
-    """Yield the keywords that are now cut into several words, the most frequent first."""
-    cells = (cell for name, column in documents.cells.items() if _KEYWORDS.search(name) for cell in column)
-    counts = Counter(keyword.strip(' "[]').lower() for cell in cells for keyword in re.split("[;；,，、|]", cell))
-    for keyword, _count in counts.most_common(10 * MOST_PHRASES):
-        found = trace(keyword, recipe.splitting)
-        if len(found.ids) > 1:
-            yield [found.words[word] for word in found.ids]
 
 
 def _collocations(tokens: Tokens, word_filter: WordFilter) -> list[list[int]]:

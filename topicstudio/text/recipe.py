@@ -1,12 +1,16 @@
 """The choices that turn texts into what a model sees."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any, Self
+
+import numpy as np
 
 from topicstudio.messages import InputError, _
 from topicstudio.text.rules import RULES
 
+SHORT_TEXT = 30
 # jieba's dictionaries put a frequency and a tag after a term. After a Chinese term either is dropped. After any other
 # term they are dropped only together, since "Windows 95" is a term.
 _JIEBA_FIELDS = re.compile(r"\s+\d+\s+[a-z]{1,3}$|(?<=[\u3400-\u9fff])\s+(?:\d+|n[rstz]?|vn?)$|\t.*")
@@ -25,6 +29,10 @@ class Splitting:
     # These are keys of RULES. A new recipe has them all, and one that was saved before there were any has none.
     rules: tuple[str, ...] = ()
     segmenters: tuple[str, ...] = ()  # A corpus may need "japanese" for its kanji, or "korean".
+
+    def applies(self, rule: str) -> bool:
+        """Text that is already segmented is taken as it was prepared."""
+        return rule in self.rules and not self.segmented
 
 
 @dataclass(frozen=True)
@@ -68,6 +76,21 @@ class Recipe:
         splitting = {name: changes.pop(name) for name in list(changes) if hasattr(self.splitting, name)}
         return replace(self, **changes, splitting=replace(self.splitting, **splitting))
 
+    def taking_over(self, other: Recipe) -> Recipe:
+        """Return another project's recipe for use in this one. The words that were typed here stay on their lists."""
+        return other.changed(
+            stop_words=tuple(dict.fromkeys(self.stop_words + other.stop_words)),
+            kept_words=tuple(dict.fromkeys(self.kept_words + other.kept_words)),
+            synonyms=tuple(dict.fromkeys(self.synonyms + other.synonyms)),
+            dictionary=tuple(dict.fromkeys(self.splitting.dictionary + other.splitting.dictionary)),
+            segmenters=self.splitting.segmenters,
+        )
+
+    def with_rules(self, rules: Collection[str], are_on: bool) -> Self:
+        """Return the recipe with these cleaning rules switched on or off."""
+        own = self.splitting.rules
+        return self.changed(rules=tuple(rule for rule in RULES if (are_on if rule in rules else rule in own)))
+
 
 def _frozen(value: Any) -> Any:
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
@@ -104,3 +127,9 @@ def automatic_min_passages(passages: int) -> int:
 def automatic_max_share(passages: int) -> float:
     """Choose the upper limit. It is higher in a small corpus, where one subject may fill half of the passages."""
     return next(share for size, share in ((1000, 0.5), (15, 0.8), (0, 1.0)) if passages >= size)
+
+
+def are_short(starts: np.ndarray) -> bool:
+    """Tell whether most texts have so few words, stop words included, that the cleaning rules must spare them."""
+    lengths = np.diff(starts)
+    return bool(2 * np.count_nonzero(lengths > SHORT_TEXT) < np.count_nonzero(lengths))

@@ -29,8 +29,40 @@ RULES = {
         N_("Handles and emoticon codes"),
         N_("User handles, repost marks, emoticon codes and short links were removed."),
     ),
+    "entities": Rule(
+        N_("Broken entities and escaped tags"),
+        N_("Broken HTML entities were mended, and escaped tags were removed."),
+    ),
+    "bylines": Rule(
+        N_("Bylines and datelines"),
+        N_("The bylines and datelines of news agencies were removed."),
+    ),
     "notices": Rule(
         N_("Copyright notices and licences"),
         N_("Copyright notices and licence texts were removed."),
+    ),
+    "repeats": Rule(
+        N_("Signatures and other repeated text"),
+        N_("Runs of eight words that opened or closed many documents were removed."),
+    ),
+    "phrases": Rule(
+        N_("Phrases that are one term"),
+        N_("Authors' keywords, and words that mostly occurred together (NPMI of at least 0.62), were joined."),
+    ),
+    "complaints": Rule(
+        N_("Negations and short verdicts"),
+        N_("Often negated words were joined to their negation, and complaints of one Chinese character were kept."),
+    ),
+    "measures": Rule(
+        N_("Ordinals and amounts"),
+        N_("Ordinals and amounts were dropped."),
+    ),
+    "names": Rule(
+        N_("Names of characters"),
+        N_("Names and other words that were confined to one or two long documents were left out."),
+    ),
+    "background": Rule(
+        N_("Background words"),
+        N_("Frequent words that said little about which other words were near them were left out."),
     ),
 }

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
+from topicstudio.text.marks import mark_tokens
 from topicstudio.text.recipe import Splitting
 from topicstudio.text.segmenters import UNSPACED
 from topicstudio.text.segmenters.chinese import has_chinese
@@ -35,9 +36,16 @@ class Spellings(NamedTuple):
         return self.codes.tobytes().decode("utf-32-le")
 
 
+class Scan(NamedTuple):
+    spellings: Spellings
+    starts: np.ndarray
+    ends: np.ndarray
+    marks: np.ndarray
+
+
 def scan(
     text: str, word_ends: np.ndarray, terms: list[tuple[int, int]], dropped: list[int], splitting: Splitting
-) -> tuple[Spellings, np.ndarray, np.ndarray]:
+) -> Scan:
     """Return the tokens with their starts and ends. Each span in `terms` becomes one token, whatever it holds.
 
     Segmenters have found the `word_ends`, and the positions of letters to be `dropped`.
@@ -65,7 +73,7 @@ def scan(
     places = np.searchsorted(starts[:found], term_starts)
     starts = np.insert(starts[:found], places, term_starts)
     ends = np.insert(ends[:found], places, term_ends)
-    return _distinct(codes, starts, ends), starts, ends
+    return Scan(_distinct(codes, starts, ends), starts, ends, mark_tokens(codes, starts, ends))
 
 
 def pool(batches: list[Spellings]) -> tuple[Spellings, np.ndarray]:

@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -23,7 +23,7 @@ from topicstudio.text.spans import blank
 from topicstudio.threads import Team
 
 if TYPE_CHECKING:
-    from topicstudio.text.scanner import Spellings
+    from topicstudio.text.scanner import Scan, Spellings
 
 BATCH_CHARACTERS = 1_000_000
 STANDARD = Recipe().splitting
@@ -40,27 +40,34 @@ class Tokens:
     words: list[str]
     ids: np.ndarray
     starts: np.ndarray
+    marks: np.ndarray | None = None  # See `marks.py`. A recipe with no rules needs none.
+    keywords: tuple[tuple[str, ...], ...] = ()  # These are the words of each of the authors' own keywords.
+    cleaned_by: tuple[str, ...] = ()  # These rules changed at least one text.
 
     def of(self, documents: np.ndarray) -> Tokens:
         """Return the documents at these ascending positions."""
         lengths = np.diff(self.starts)
         chosen = np.zeros(len(self.starts) - 1, np.bool_)
         chosen[documents] = True
-        return Tokens(self.words, self.ids[np.repeat(chosen, lengths)], np.r_[0, lengths[chosen].cumsum()])
+        return self._only(np.repeat(chosen, lengths), lengths[chosen])
 
     def without(self, emptied: np.ndarray) -> Tokens:
         """Return the same documents, with no words in those that are marked."""
         lengths = np.diff(self.starts)
-        return Tokens(self.words, self.ids[np.repeat(~emptied, lengths)], np.r_[0, (lengths * ~emptied).cumsum()])
+        return self._only(np.repeat(~emptied, lengths), lengths * ~emptied)
+
+    def _only(self, is_kept: np.ndarray, lengths: np.ndarray) -> Tokens:
+        marks = None if self.marks is None else self.marks[is_kept]
+        return replace(self, ids=self.ids[is_kept], starts=np.r_[0, lengths.cumsum()], marks=marks)
 
     def without_unused_words(self) -> Tokens:
         is_used = np.bincount(self.ids, minlength=len(self.words)) > 0
         words = [self.words[word] for word in np.flatnonzero(is_used).tolist()]
-        return Tokens(words, (is_used.cumsum(dtype=np.int32) - 1)[self.ids], self.starts)
+        return replace(self, words=words, ids=(is_used.cumsum(dtype=np.int32) - 1)[self.ids])
 
     def merged(self, counted_as: Callable[[str], str]) -> Tokens:
         words, new_ids = _numbered(map(counted_as, self.words))
-        return Tokens(words, new_ids[self.ids], self.starts)
+        return replace(self, words=words, ids=new_ids[self.ids])
 
     @cached_property
     def originals(self) -> np.ndarray:
@@ -83,6 +90,12 @@ class Trace(NamedTuple):
     ids: np.ndarray
     starts: np.ndarray
     ends: np.ndarray
+    marks: np.ndarray
+
+    @property
+    def tokens(self) -> Tokens:
+        """The text as a corpus of one document, in which no word is listed twice."""
+        return Tokens(self.words, self.ids, np.array([0, len(self.ids)]), self.marks).merged(str)
 
 
 def normalise(spellings: str, splitting: Splitting) -> list[str]:
@@ -115,25 +128,31 @@ def as_token(typed: str, splitting: Splitting) -> str:
 
 def trace(text: str, splitting: Splitting = STANDARD) -> Trace:
     """Return the tokens that `tokenise` finds in this text, with their positions in it."""
-    spellings, starts, ends = _scan(splitting, [text])
-    return Trace(normalise(spellings.text(), splitting), spellings.ids, starts, ends)
+    spellings, starts, ends, marks = _scan(splitting, [text], set())
+    return Trace(normalise(spellings.text(), splitting), spellings.ids, starts, ends, marks)
 
 
 def tokenise(texts: Sequence[str], splitting: Splitting = STANDARD, threads: int | None = None) -> Steps[Tokens]:
-    from topicstudio.text.scanner import pool  # It imports numba.
+    from topicstudio.text.marks import FOLLOWS  # These import numba.
+    from topicstudio.text.scanner import pool
 
-    def scan_batch(batch: Sequence[str]) -> tuple[Spellings, np.ndarray]:
-        spellings, starts, _ends = _scan(splitting, batch)
-        return spellings, np.diff(np.searchsorted(starts, _offsets(batch)))
+    def scan_batch(batch: Sequence[str]) -> tuple[Spellings, np.ndarray, np.ndarray]:
+        found = _scan(splitting, batch, cleaned_by)
+        firsts = np.searchsorted(found.starts, _offsets(batch))
+        found.marks[firsts[firsts < len(found.marks)]] &= ~np.uint16(FOLLOWS)
+        return found.spellings, np.diff(firsts), found.marks
 
     check_memory(2 * sum(map(len, texts)), _("Read a part of the files, or close other programs."))
     batches = list(_batches(texts))
     scanned = []
     lengths = []
+    marks = [np.empty(0, np.uint16)]
+    cleaned_by: set[str] = set()
     with Team(threads) as team:
-        for spellings, counts in team.map(scan_batch, batches):
+        for spellings, counts, own_marks in team.map(scan_batch, batches):
             scanned.append(spellings)
             lengths.append(counts)
+            marks.append(own_marks)
             yield Stage(_("Finding words"), len(scanned), len(batches))
         pooled, firsts = pool(scanned)
         words, word_ids = _numbered(normalise(pooled.text(), splitting))
@@ -146,7 +165,9 @@ def tokenise(texts: Sequence[str], splitting: Splitting = STANDARD, threads: int
                 list(range(len(scanned))),
             )
         )
-    return Tokens(words, ids, np.concatenate([[0], *lengths]).cumsum())
+    starts = np.concatenate([[0], *lengths]).cumsum()
+    all_marks = np.concatenate(marks) if splitting.rules and not splitting.segmented else None
+    return Tokens(words, ids, starts, all_marks, cleaned_by=tuple(sorted(cleaned_by)))
 
 
 def _numbered(words: Iterable[str]) -> tuple[list[str], np.ndarray]:
@@ -171,8 +192,8 @@ def _offsets(texts: Sequence[str]) -> np.ndarray:
     return np.cumsum([0, *(len(text) + 1 for text in texts)])
 
 
-def _scan(splitting: Splitting, texts: Sequence[str]) -> tuple[Spellings, np.ndarray, np.ndarray]:
-    """Return the tokens of the joined texts, with their starts and ends."""
+def _scan(splitting: Splitting, texts: Sequence[str], cleaned_by: set[str]) -> Scan:
+    """Return the tokens of the joined texts, and add the rules that changed any of them to `cleaned_by`."""
     from topicstudio.text.scanner import scan  # It imports numba.
 
     dictionary = dictionary_of(splitting)
@@ -181,7 +202,7 @@ def _scan(splitting: Splitting, texts: Sequence[str]) -> tuple[Spellings, np.nda
     terms = []
     dropped = []
     for offset, original in zip(_offsets(texts).tolist(), texts, strict=False):
-        text = mask_markup(original, splitting)
+        text = mask_markup(original, splitting, cleaned_by)
         needed, is_mixed = segmenters.segmenters_for(text, splitting)
         if segmenters.CHINESE in needed:
             text = chinese.simplify(text) if splitting.simplify else text

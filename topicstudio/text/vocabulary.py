@@ -5,8 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from topicstudio.messages import InputError, _
+from topicstudio.messages import InputError, _, listed
+from topicstudio.text.background import background_words
+from topicstudio.text.confined import confined_words
+from topicstudio.text.joining import spelled
 from topicstudio.text.recipe import Recipe, automatic_chunk_words, automatic_max_share, automatic_min_passages
+from topicstudio.text.rewriting import learn_rewriting
 from topicstudio.text.stopwords import (
     detect_languages,
     known_languages,
@@ -15,7 +19,7 @@ from topicstudio.text.stopwords import (
     without_accents,
 )
 from topicstudio.text.tokens import Tokens, as_token, trace
-from topicstudio.text.word_filter import GREEK, WordFilter
+from topicstudio.text.word_filter import GAP, GREEK, WordFilter
 
 DETECTION_WORDS = 600  # Languages are detected from this many of the most frequent words.
 
@@ -52,21 +56,23 @@ class Census:
         self.counts, self.in_documents = tally(tokens.ids, tokens.starts, len(tokens.words))
         languages = self._detect_languages(tokens) if recipe.languages is None else recipe.languages
         self.word_filter = WordFilter(recipe, languages)
-        if self.word_filter.merges:
-            tokens = tokens.merged(self.word_filter.counted_as)
-            self.counts, self.in_documents = tally(tokens.ids, tokens.starts, len(tokens.words))
-        self.tokens = tokens
+        self.written = tokens
         documents = int(np.count_nonzero(np.diff(tokens.starts)))
         chunk_words = automatic_chunk_words(documents) if recipe.chunk_words is None else recipe.chunk_words
         self.owners, self.starts = split_passages(tokens.starts, chunk_words)
         passages = len(self.owners)
+        least = recipe.min_documents or automatic_min_passages(passages)
+        self.rewriting, tokens = learn_rewriting(tokens, self.word_filter, least)
+        self.tokens = tokens = tokens.merged(self.word_filter.counted_as) if self.word_filter.merges else tokens
+        if tokens is not self.written:
+            self.counts, self.in_documents = tally(tokens.ids, tokens.starts, len(tokens.words))
         in_passages = (
             tally(tokens.ids, self.starts, len(tokens.words))[1] if passages > documents else self.in_documents
         )
         self.spread = self.in_documents if recipe.min_documents else in_passages
         self.shares = self.in_documents / max(documents, 1) if recipe.max_share else in_passages / max(passages, 1)
         self.limits = Limits(
-            recipe.min_documents or automatic_min_passages(passages),
+            least,
             recipe.max_share or automatic_max_share(passages),
             chunk_words,
             languages,
@@ -90,8 +96,44 @@ class Census:
         by_script = (code for code in languages_by_script(list(shares)) if code in known_languages())
         return tuple(dict.fromkeys([*detect_languages(shares), *by_script]))
 
+    @cached_property
+    def capitals(self) -> np.ndarray:
+        """Each word's usual capitals, as bits."""
+        from topicstudio.text.marks import usual_capitals
+
+        tokens = self.tokens
+        if tokens.marks is None:
+            return np.zeros(len(tokens.words), np.int32)
+        return usual_capitals(tokens.ids, tokens.marks, len(tokens.words))
+
+    @cached_property
+    def left_out(self) -> dict[str, np.ndarray]:
+        """The words that pass the filters, but that each rule leaves out for how they are spread."""
+        tokens = self.tokens
+        found = {}
+        left = self._filtered
+        if self.recipe.splitting.applies("names"):
+            # German writes every noun with a capital.
+            is_name = (self.capitals[left] > 0) & ("de" not in self.limits.languages)
+            found["names"] = confined_words(tokens, left, is_name)
+            left = left[~np.isin(left, found["names"])]
+        if self.recipe.splitting.applies("background"):
+            found["background"] = background_words(tokens.ids, self.starts, left, tokens.words)
+        is_own = self.word_filter.is_own
+        return {rule: ids[[not is_own(tokens.words[word]) for word in ids.tolist()]] for rule, ids in found.items()}
+
     def kept(self) -> np.ndarray:
-        """Return the ids that pass every filter, most frequent first. If none does, the error names the filter."""
+        """Return the ids of the vocabulary, most frequent first."""
+        kept = self._filtered
+        for ids in self.left_out.values():
+            kept = kept[~np.isin(kept, ids)]
+        if not len(kept):
+            raise InputError(_("No words are left: each is confined to one document. Switch off the rule for names."))
+        return kept
+
+    @cached_property
+    def _filtered(self) -> np.ndarray:
+        """The ids that pass every filter, most frequent first. If none does, the error names the filter."""
         words = self.tokens.words
         exempt = np.zeros(len(self.counts), np.bool_)
         if self.word_filter.kept_words:
@@ -123,7 +165,7 @@ class Census:
 
     def holds(self, typed: str) -> bool:
         word = self.word_filter.counted_as(as_token(typed, self.recipe.splitting))
-        return word in self._ids and bool(self.counts[self._ids[word]])
+        return word != GAP and word in self._ids and bool(self.counts[self._ids[word]])
 
     def explain(self, typed: str) -> str:
         """Return a sentence that says whether a word is in the vocabulary, and if not, why."""
@@ -138,9 +180,19 @@ class Census:
                     word=typed,
                     pieces=pieces,
                 )
+            if token in self.written.words and (reason := self._swallowed(token)):
+                return reason
             return _("“{word}” does not occur in the texts, or only in markup or inside longer words.", word=typed)
         merged = _("“{word}” is counted as “{other}”.", word=typed, other=word) + " " if word != token else ""
         return merged + self._verdict(word, self._ids[word])
+
+    def _swallowed(self, token: str) -> str:
+        """Say why a word of the texts has no use left, or return nothing if it had none in these documents."""
+        if not (self.written.ids == self.written.words.index(token)).any():
+            return ""
+        if phrases := [spelled(parts) for each in self.rewriting.phrases.values() for parts in each if token in parts]:
+            return _("“{word}” is counted only as part of {phrases}.", word=token, phrases=listed(phrases[:3]))
+        return _("“{word}” occurs only in text that is repeated across many documents.", word=token)
 
     def _verdict(self, word: str, index: int) -> str:
         drop_reason = self.word_filter.drop_reason(word)
@@ -150,6 +202,7 @@ class Census:
                 "own_stop": _("“{word}” is one of your stop words.", word=word),
                 "stop": _("“{word}” is on a stop list.", word=word),
                 "noise": _("“{word}” is dropped as a number, a single character or an overlong word.", word=word),
+                "measures": _("“{word}” is dropped as an ordinal or an amount.", word=word),
                 "part_of_speech": _("“{word}” is not of a part of speech that is kept.", word=word),
             }[drop_reason]
         if self.spread[index] < self.limits.min_documents and not exempt:
@@ -166,6 +219,10 @@ class Census:
                 found=self.shares[index],
                 most=self.limits.max_share,
             )
+        if index in self.left_out.get("names", ()):
+            return _("“{word}” is left out, since it is confined to one or two long documents.", word=word)
+        if index in self.left_out.get("background", ()):
+            return _("“{word}” is left out as a background word, which says little about any topic.", word=word)
         return _("“{word}” is in the vocabulary.", word=word)
 
 

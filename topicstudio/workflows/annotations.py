@@ -10,8 +10,8 @@ from topicstudio.project.study import Study
 
 
 def annotated(study: Study, run: int, number: int, **changes: Any) -> Study:
-    """Change a topic's `given_name`, `note` or `hidden`. Once it is typed on, it no longer counts as carried over."""
-    if changes.keys() - {"hidden"}:
+    """Change what the user decides about a topic. Once it is typed on, it no longer counts as carried over."""
+    if changes.keys() & {"given_name", "note"}:
         changes["carried_from"] = None
     topics = study.runs[run].topics
     changed = tuple(replace(topic, **changes) if topic.number == number else topic for topic in topics)
@@ -56,6 +56,7 @@ def filled_in(topics: tuple[Topic, ...], others: tuple[Topic, ...], touched: tup
         source = sources.get(topic.number, topic)
         name = topic.typed_name or source.typed_name or topic.given_name
         filled = replace(topic, given_name=name, note=topic.note or source.note)
+        filled = replace(filled, starred=topic.starred or source.starred)
         result.append(topic if filled == topic else replace(filled, carried_from=source.carried_from))
     return tuple(result)
 
@@ -64,4 +65,5 @@ def merged(kept: Topic, absorbed: Topic) -> Topic:
     """If both topics were named, the second name goes into the note."""
     names = [topic.given_name for topic in (kept, absorbed) if topic.given_name]
     note = " ".join(filter(None, (kept.note, *names[1:], absorbed.note)))
-    return replace(kept, given_name="".join(names[:1]), note=note, theme=kept.theme or absorbed.theme)
+    starred = tuple(dict.fromkeys(kept.starred + absorbed.starred))
+    return replace(kept, given_name="".join(names[:1]), note=note, theme=kept.theme or absorbed.theme, starred=starred)

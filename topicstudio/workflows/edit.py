@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from topicstudio.analysis.topics.words import default_name, top_words
+from topicstudio.analysis.topics.names import default_name, terms_in
+from topicstudio.analysis.topics.words import top_words
 from topicstudio.messages import InputError, _
 from topicstudio.models.fit import Fit
 from topicstudio.models.registry import model_named, train
@@ -164,7 +165,7 @@ def _automatic_names(parent: Run, edit: Edit, numbers: list[int], corpus: Corpus
     earlier = {topic.number: topic.automatic_name for topic in parent.topics if topic.number not in edit.topics}
     names = {}
     for index, number in enumerate(numbers):
-        words = earlier.get(number, "").split(", ")
+        words = terms_in(earlier.get(number, ""))
         top = dict(top_words(corpus, fit, index, NAME_WORDS))
         fits = all(word in corpus.word_ids for word in words) and 2 * sum(word in top for word in words) > len(words)
         names[number] = earlier[number] if fits else default_name(corpus, fit, index)

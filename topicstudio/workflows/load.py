@@ -73,10 +73,11 @@ def create_project(path: Path, inputs: Inputs, recipe: Recipe | None = None) -> 
 
 
 def suited_to(sources: Sequence[Source], recipe: Recipe, is_alone: bool) -> Recipe:
-    """Ready counts have no word order to cut passages by. By themselves, they are taken as they were prepared."""
+    """Ready counts have no word order to find passages or phrases by. Alone, they are taken as they were prepared."""
     kinds = {source.kind for source in sources} - {"unreadable"}
     if "counts" in kinds:
-        recipe = replace(recipe, chunk_words=recipe.chunk_words or 0)
+        recipe = recipe.changed(chunk_words=recipe.chunk_words or 0)
+        recipe = recipe.with_rules(("phrases", "complaints", "repeats"), are_on=False)
     if kinds != {"counts"} or not is_alone:
         return recipe
     return recipe.changed(

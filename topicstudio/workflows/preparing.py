@@ -17,6 +17,7 @@ from topicstudio.reading.documents import Documents
 from topicstudio.reading.texts import compose_texts
 from topicstudio.steps import Stage, Steps
 from topicstudio.text.corpus import Corpus
+from topicstudio.text.keywords import with_keywords
 from topicstudio.text.recipe import Recipe
 from topicstudio.text.tokens import Tokens, as_token, tokenise, trace
 
@@ -46,7 +47,7 @@ def prepare_texts(
     """Tokenise the texts, find anew which documents the scope's selection holds, and filter the words."""
     recipe = with_synonyms_whole(recipe)
     texts = compose_texts(documents, stored_texts, scope.text_columns)
-    tokens = yield from tokenise(texts, recipe.splitting, threads)
+    tokens = with_keywords((yield from tokenise(texts, recipe.splitting, threads)), documents, recipe.splitting)
     yield Stage(_("Filtering words"))
     scope = scope.marked(BLANK, np.fromiter((not text for text in texts), np.bool_, len(texts)))
     scope = reselected(scope, documents, Searchable(tokens, recipe.splitting, documents.titles))
@@ -66,6 +67,7 @@ def prepare(study: Study, recipe: Recipe, scope: Scope, threads: int | None = No
     if (recipe.splitting, scope.text_columns) != (study.recipe.splitting, study.scope.text_columns):
         texts = compose_texts(study.documents, study.texts.all(), scope.text_columns)
         tokens = yield from tokenise(texts, recipe.splitting, threads)
+        tokens = with_keywords(tokens, study.documents, recipe.splitting)
     yield Stage(_("Filtering words"))
     return Prepared(tokens, scope, corpus_of(tokens, scope, recipe))
 

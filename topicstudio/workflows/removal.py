@@ -6,7 +6,7 @@ import numpy as np
 
 from topicstudio.analysis.classification.evaluation import Evaluation
 from topicstudio.analysis.documents.clusters import Clustering
-from topicstudio.analysis.topics.words import default_name
+from topicstudio.analysis.topics.names import default_name, terms_in
 from topicstudio.messages import InputError, _
 from topicstudio.project.preparation import corpus_of
 from topicstudio.project.project import Project
@@ -23,6 +23,7 @@ from topicstudio.reading.roles import apply_roles
 from topicstudio.reading.texts import fingerprint, version_of
 from topicstudio.steps import Stage, Steps
 from topicstudio.text.corpus import corpus_without
+from topicstudio.text.keywords import with_keywords
 
 
 def remove_documents(project: Project, ids: tuple[int, ...]) -> Steps[Study]:
@@ -32,10 +33,10 @@ def remove_documents(project: Project, ids: tuple[int, ...]) -> Steps[Study]:
     study = project.study
     kept = np.flatnonzero(~np.isin(study.documents.ids, ids))
     scope = study.scope.take(kept)
-    tokens = study.tokens.of(kept).without_unused_words()
-    corpus = corpus_of(tokens, scope, study.recipe)
     collection = without_documents(study.collection(), ids)
     documents = collection.documents
+    tokens = with_keywords(study.tokens.of(kept).without_unused_words(), documents, study.recipe.splitting)
+    corpus = corpus_of(tokens, scope, study.recipe)
     scope = replace(
         scope,
         text_columns={name: each for name, each in scope.text_columns.items() if name in documents.sources_by_name},
@@ -120,7 +121,7 @@ def _run_without(run: Run, ids: tuple[int, ...], similar: Stored[SavedCorpus] | 
     fit = warm.reduced(run.fit, kept_words, kept_passages, corpus.passages) if removed else run.fit
     topics = tuple(
         topic
-        if all(word in corpus.word_ids for word in topic.automatic_name.split(", "))
+        if all(word in corpus.word_ids for word in terms_in(topic.automatic_name))
         else replace(topic, automatic_name=default_name(corpus, fit, index))
         for index, topic in enumerate(run.topics)
     )

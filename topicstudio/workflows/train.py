@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from topicstudio.analysis.topics.words import default_name
+from topicstudio.analysis.topics.names import default_name
 from topicstudio.messages import InputError, _
 from topicstudio.models.fit import Fit, Progress, Settings
 from topicstudio.models.registry import compile_kernels, model_named, train

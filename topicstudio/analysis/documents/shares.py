@@ -9,6 +9,7 @@ from topicstudio.models.fit import Fit
 from topicstudio.text.corpus import Corpus
 from topicstudio.text.markup import mask_markup, readable
 from topicstudio.text.tokens import trace
+from topicstudio.text.word_filter import GAP
 
 MAIN_TOPICS = 5
 EXCERPT_WORDS = 28  # Only modelled words count.
@@ -27,6 +28,14 @@ class Marks:
     words: np.ndarray
     passages: np.ndarray
     topics: np.ndarray
+
+    def after(self, position: int, passage: int) -> Marks:
+        """Return the marks without the text before a position, unless the passage would have no word left."""
+        later = self.starts >= position
+        if not (self.passages[later] == passage).any():
+            return self
+        arrays = (each[later] for each in (self.starts, self.ends, self.words, self.passages, self.topics))
+        return Marks(" " * position + self.prose[position:], *arrays)
 
 
 Excerpt = list[tuple[str, bool]]  # Each piece of text comes with whether it is a word of the topic.
@@ -78,7 +87,14 @@ def topic_flow(marks: Marks, topics: np.ndarray) -> tuple[np.ndarray, np.ndarray
 def modelled_words(corpus: Corpus, document: int, text: str) -> Marks:
     """Locate the modelled words in a text. All their topics are left at 0."""
     found = trace(text, corpus.recipe.splitting)
-    words = corpus.encode(found.words)[found.ids]
+    unrepeated = corpus.rewriting.without_repeats(found.tokens)
+    tokens = corpus.rewriting.with_phrases(unrepeated)
+    words = corpus.encode(tokens.words)[tokens.ids]
+    # A phrase ends with the last of the words that it has taken in.
+    gap = tokens.words.index(GAP) if GAP in tokens.words else -1
+    is_last = np.r_[(tokens.ids != gap) | (tokens.ids == unrepeated.ids), True][1:]
+    lasts = np.flatnonzero(is_last)
+    ends = found.ends[lasts[lasts.searchsorted(np.arange(len(words)))]]
     # The counts differ only if the project was made by a version that tokenises differently.
     kept = np.flatnonzero(words >= 0)[: corpus.document_tokens[document]]
     own = corpus.passages_of(document)
@@ -86,7 +102,7 @@ def modelled_words(corpus: Corpus, document: int, text: str) -> Marks:
         : len(kept)
     ]
     prose = mask_markup(text, corpus.recipe.splitting)
-    return Marks(prose, found.starts[kept], found.ends[kept], words[kept], passages, np.zeros(len(kept), np.int64))
+    return Marks(prose, found.starts[kept], ends[kept], words[kept], passages, np.zeros(len(kept), np.int64))
 
 
 def mark_words(corpus: Corpus, fit: Fit, document: int, text: str) -> Marks:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from topicstudio.analysis.topics.noise import bland_words, boilerplate, cast_list
 from topicstudio.analysis.topics.similarity import Signatures
 from topicstudio.analysis.topics.words import top_ids
 from topicstudio.models.fit import Fit
@@ -13,6 +14,8 @@ from topicstudio.text.corpus import Corpus
 BACKGROUND_SPREAD = 0.6
 SPREAD_OVER_SHARE = 2.5  # Its spread is also at least this many times its share.
 COMMON_WORDS = 2  # A topic is flagged if this many of its top words are top words of most topics.
+BLAND_WORDS = 5
+FORMULAIC = 0.3  # Only a topic that is at least this coherent can be boilerplate.
 ONE_SOURCE = 0.5
 LEAST_DOCUMENTS = 10  # With fewer documents, it is normal for a topic to come from only one.
 TWIN_LIKENESS = 0.6
@@ -23,7 +26,9 @@ FEW_PASSAGES = 100
 
 @dataclass(frozen=True)
 class Flaw:
-    kind: str  # It is "background", "common", "document", "duplicates", "twin", "incoherent" or "unused".
+    # The kind is "background", "common", "cast", "boilerplate", "document", "duplicates", "twin", "incoherent" or
+    # "unused".
+    kind: str
     culprit: int = -1  # This is the document or the other topic that causes the flaw.
     share: float = 0.0
     words: tuple[int, ...] = ()  # These words would be worth making stop words.
@@ -61,12 +66,17 @@ def diagnose(corpus: Corpus, fit: Fit, document_topics: np.ndarray) -> Diagnosis
         if fit.shares[topic] < UNUSED / topics:
             found.append(Flaw("unused"))
             continue
+        if cast := cast_list(corpus, fit, topic, document_topics[:, topic]):
+            found.append(Flaw("cast", words=cast))
+            continue
         found += _one_source(corpus, document_topics[:, topic])
-        if background[topic]:
-            found.append(Flaw("background", words=tuple(tops[topic, :5].tolist())))
+        if not found and together[topic] >= FORMULAIC and (formula := boilerplate(corpus, fit, topic)):
+            found.append(Flaw("boilerplate", words=formula))
+        elif background[topic] and len(bland := bland_words(corpus, fit, topic)) >= BLAND_WORDS:
+            found.append(Flaw("background", words=bland))
         elif everywhere[tops[topic]].sum() >= COMMON_WORDS:
-            found.append(Flaw("common", words=tuple(tops[topic, everywhere[tops[topic]]].tolist())))
-        elif together[topic] < INCOHERENT:
+            found.append(Flaw("common", words=tuple(np.flatnonzero(everywhere).tolist())))
+        elif together[topic] < INCOHERENT and not background[topic]:
             found.append(Flaw("incoherent"))
         if likeness[topic].max() >= TWIN_LIKENESS:
             found.append(Flaw("twin", int(likeness[topic].argmax()), float(likeness[topic].max())))

@@ -5,7 +5,8 @@ import numpy as np
 from topicstudio.models.fit import Fit
 from topicstudio.text.corpus import Corpus
 
-NAME_CANDIDATES = 10
+CANDIDATE_PASSAGES = 5  # This many are looked at for each one that is wanted.
+COPY_OVERLAP = 0.7  # Two passages count as copies if they share this much of their words.
 
 
 def largest(values: np.ndarray, count: int) -> np.ndarray:
@@ -35,31 +36,40 @@ def word_topics(fit: Fit, word: int) -> np.ndarray:
     return uses / uses.sum()
 
 
-def default_name(corpus: Corpus, fit: Fit, topic: int) -> str:
-    return name_from_words(corpus, fit.topic_word[topic])
-
-
-def name_from_words(corpus: Corpus, probabilities: np.ndarray) -> str:
-    """Name a topic by three of its top words, favouring those that are rare elsewhere."""
-    candidates = largest(probabilities, NAME_CANDIDATES)
-    relevance = probabilities[candidates] / np.sqrt(corpus.word_counts[candidates])
-    return ", ".join(corpus.vocabulary[word] for word in candidates[largest(relevance, 3)])
-
-
 def best_passages(corpus: Corpus, shares: np.ndarray, count: int, among: np.ndarray | None = None) -> list[int]:
-    """Return the passages with the highest of these shares of a topic, at most one from each document.
+    """Return the passages with the highest of these shares of a topic. None is a copy of another.
 
-    The shares of short passages are discounted, because a handful of words is weak evidence.
+    They come from different documents, as far as those have a good part of the topic. The shares of short passages are
+    discounted, because a handful of words is weak evidence. `among` tells for each document whether it may be quoted.
     """
     shares = shares * corpus.passages.lengths / (corpus.passages.lengths + 5)
-    if among is not None:  # It tells for each document whether it may be quoted.
-        shares = np.where(among[corpus.owners], shares, -1)
-        count = min(count, int(np.count_nonzero(corpus.document_tokens[among])))
-    if not count:
+    allowed = np.arange(len(shares)) if among is None else np.flatnonzero(among[corpus.owners])
+    if not count or not len(allowed):
         return []
-    if len(shares) == corpus.modelled_documents:
-        return largest(shares, count).tolist()
-    firsts = np.flatnonzero(np.diff(corpus.owners, prepend=-1))
+    # Of the documents that have the very same words, one is enough.
+    documents = np.unique(corpus.owners[allowed])
+    is_first = np.zeros(len(corpus.originals), np.bool_)
+    is_first[documents[np.unique(corpus.originals[documents], return_index=True)[1]]] = True
+    allowed = allowed[is_first[corpus.owners[allowed]]]
+    shares = shares[allowed]
+    firsts = np.flatnonzero(np.diff(corpus.owners[allowed], prepend=-1))
     ends = np.r_[firsts[1:], len(shares)]
-    documents = largest(np.maximum.reduceat(shares, firsts), count)
-    return [int(firsts[document] + shares[firsts[document] : ends[document]].argmax()) for document in documents]
+    leading = largest(np.maximum.reduceat(shares, firsts), CANDIDATE_PASSAGES * count)
+    leaders = np.array([firsts[each] + shares[firsts[each] : ends[each]].argmax() for each in leading])
+    is_good = shares[leaders] >= shares.max() / 2
+    others = largest(shares, CANDIDATE_PASSAGES * count)
+    ranked = np.r_[leaders[is_good], others[shares[others] >= shares.max() / 2], leaders[~is_good]]
+    return _without_copies(corpus, allowed[ranked].tolist(), count)
+
+
+def _without_copies(corpus: Corpus, passages: list[int], count: int) -> list[int]:
+    chosen: dict[int, set[int]] = {}
+    for passage in passages:
+        words = set(
+            corpus.passages.words[corpus.passages.starts[passage] : corpus.passages.starts[passage + 1]].tolist()
+        )
+        if all(len(words & other) < COPY_OVERLAP * len(words | other) for other in chosen.values()):
+            chosen[passage] = words
+        if len(chosen) == count:
+            break
+    return list(chosen)

@@ -50,6 +50,7 @@ def _supplied(arguments: Namespace) -> Supplied:
         roles = roles_for.get(file, Roles())
         choice: Any = (*roles.text, name) if role == "text" else name
         roles_for[file] = replace(roles, **{role: choice})
-    options = ReadingOptions(given_roles(arguments), roles_for, encoding_for=frozenset(arguments.encoded_file))
+    encoded = frozenset(arguments.encoded_file)
+    options = ReadingOptions(given_roles(arguments), roles_for, encoding_for=encoded, join_by=arguments.join_by)
     fixes = read_fixes(read_list(arguments.fixes), arguments.fixes.name) if arguments.fixes else []
     return Supplied(given_lists(arguments), tuple(fixes), options, given_themes(arguments))

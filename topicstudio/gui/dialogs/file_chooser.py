@@ -18,6 +18,8 @@ from topicstudio.reading.formats import SUFFIXES
 from topicstudio.report.contents import FORMATS
 from topicstudio.report.protection.guard import Guard
 from topicstudio.steps import Steps
+from topicstudio.text.recipe import Recipe
+from topicstudio.workflows import recipe_files
 from topicstudio.workflows.export import Exported, guard_for, source_names, write_documents
 
 
@@ -81,6 +83,21 @@ class FileChooser(QObject):
     def save_project(self) -> None:
         if path := self.project_target(self._session.project):
             self._files.save_as(path)
+
+    def save_recipe(self) -> None:
+        recipe = self._session.recipe
+        if path := self._ask_for_target(_("Save the recipe"), {recipe_files.SUFFIX: _("Recipe")}, self._name()):
+            self._session.start(tasks.EXPORT, lambda _project: recipe_files.write_recipe(recipe, path))
+
+    def load_recipe(self) -> None:
+        kinds = f"{_('Recipe')} (*{recipe_files.SUFFIX})"
+        name, _kind = QFileDialog.getOpenFileName(self._window, _("Load a recipe"), str(self._folder), kinds)
+
+        def use(loaded: Recipe) -> None:
+            self._session.change_recipe(lambda own: own.taking_over(loaded))
+
+        if name:
+            self._session.runner.ask("recipe", lambda: recipe_files.read_recipe(Path(name)), use, tasks.Part.DOCUMENTS)
 
     def project_target(self, project: Project) -> Path | None:
         return self._ask_for_target(_("Save the project as"), {SUFFIX: _("Topic Studio project")}, project.path.stem)

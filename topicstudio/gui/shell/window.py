@@ -149,7 +149,7 @@ class Window(QMainWindow):
         session, trainer = self.session, self.trainer
         self.start = StartPage(session, self.files, self.chooser)
         self.corpus = CorpusPage(session, self.files, self.chooser)
-        self.words = WordsPage(session)
+        self.words = WordsPage(session, self.chooser)
         self.word = WordPage(session, self.context_menus)
         self.train = TrainPage(session, trainer)
         self.choose_k = ChooseKPage(session, trainer, self.train.form)

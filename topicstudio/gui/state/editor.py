@@ -62,7 +62,7 @@ class Editor(QObject):
         return _("Undo: {edit}", edit=run.entry.edit) if run and is_fix else _("Undo")
 
     def annotate(self, index: int, **changes: Any) -> None:
-        """Change a topic's `given_name`, its `note`, or whether it is `hidden`."""
+        """Change a topic's `given_name`, its `note`, its quotes, or whether it is `hidden`."""
         run = self._session.view.trained
         after = annotations.annotated(self._session.study, run.id, run.topics[index].number, **changes)
         if step := _difference(run.topics, after.runs[run.id].topics):

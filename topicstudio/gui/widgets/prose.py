@@ -1,9 +1,9 @@
 """Users' texts with topics' words highlighted. They are inserted as text, never as HTML."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, Qt, QUrl
+from PySide6.QtCore import QEvent, QPoint, Qt, QUrl, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser
 
@@ -11,7 +11,9 @@ from topicstudio.gui.state.links import Links
 from topicstudio.gui.theme import colours, tint
 from topicstudio.gui.widgets.basics import popup_menu
 from topicstudio.messages import _
+from topicstudio.presentation.charts import shortened
 from topicstudio.presentation.evidence import Quote
+from topicstudio.project.run import PassageId
 from topicstudio.text.markup import readable
 from topicstudio.text.segmenters.chinese import has_chinese
 
@@ -84,10 +86,14 @@ def highlight(colour: str = "", strength: float = 0.27) -> QTextCharFormat:
 
 
 class Quotes(Prose):
+    star_wanted = Signal(object)  # Each of these gives a passage's id.
+    swap_wanted = Signal(object)
+
     def __init__(self, links: Links) -> None:
         super().__init__(_("Best passages"), links)
         self._open = links.document.emit
         self.quotes: Sequence[Quote] = ()
+        self.starred: Collection[PassageId] | None = None  # Quotes can be starred and swapped only if this is set.
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and vars(self).get("_colour"):
@@ -114,9 +120,28 @@ class Quotes(Prose):
                 paragraphs.append((10 * bool(paragraphs), [(_("{heading}:", heading=heading), soft, False), *listed]))
         for quote in quotes:
             title = self.fontMetrics().elidedText(
-                quote.title[:200], Qt.TextElideMode.ElideRight, min(self.width() - 90, 380)
+                quote.title[:200], Qt.TextElideMode.ElideRight, max(min(self.width() - 330, 380), 120)
             )
             action = partial(self._open, quote.document, quote.position)
-            paragraphs.append((12, [(title, link, action), (f"   {quote.share:.0%}", soft, False)]))
+            facts = " · ".join(filter(None, (shortened(quote.details, 40), f"{quote.share:.0%}")))
+            paragraphs.append((12, [(title, link, action), (f"   {facts}", soft, False), *self._choices(quote)]))
             paragraphs.append((0, [(text, styles[marked], marked) for text, marked in quote.excerpt]))
         self.write(paragraphs)
+
+    def _choices(self, quote: Quote) -> list[Piece]:
+        if self.starred is None:
+            return []
+        is_starred = quote.passage in self.starred
+        star, swap = QTextCharFormat(), QTextCharFormat()
+        star.setForeground(QColor(colours().accent))
+        star.setToolTip(_("Starred passages come first, here and in the report."))
+        swap.setForeground(QColor(colours().accent))
+        swap.setToolTip(_("Quote another passage in place of this one."))
+        gap: Piece = ("    ", QTextCharFormat(), False)
+        starring = (
+            f"★\u00a0{_('Starred')}" if is_starred else f"☆\u00a0{_('Star')}",
+            star,
+            partial(self.star_wanted.emit, quote.passage),
+        )
+        swapping = (_("Swap"), swap, partial(self.swap_wanted.emit, quote.passage))
+        return [gap, starring] if is_starred else [gap, starring, gap, swapping]

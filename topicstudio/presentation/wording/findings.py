@@ -13,10 +13,13 @@ from topicstudio.project.view import View
 from topicstudio.text.corpus import Corpus
 
 THIN = 0.1  # A document's topics say little if less than this share of its words is modelled.
+SHOWN_WORDS = 8
 FLAWS = {
     "unused": N_("The model hardly uses it, so its words mean little. Fewer topics may do."),
     "background": N_("These may be background words: the topic is spread thinly over many documents."),
     "common": N_("It shares background words with most other topics: {words}."),
+    "cast": N_("It is mostly a list of the names in one or two documents."),
+    "boilerplate": N_("It is a formula that many documents repeat word for word."),
     "document": N_("{share:.0%} of it comes from one document, {document}."),
     "duplicates": N_("{share:.0%} of it comes from copies of one document, {document}."),
     "incoherent": N_("Its top words seldom occur together, so it may mix unrelated things."),
@@ -41,7 +44,7 @@ def describe_flaw(view: View, flaw: Flaw, with_text: bool) -> str:
         FLAWS[flaw.kind],
         share=flaw.share,
         document=title,
-        words=", ".join(view.corpus.vocabulary[word] for word in flaw.words),
+        words=", ".join(view.corpus.vocabulary[word] for word in flaw.words[:SHOWN_WORDS]),
     )
 
 
@@ -53,6 +56,8 @@ def name_fix(view: View, flaw: Flaw) -> str:
     names = {
         "background": _("Stop words…"),
         "common": _("Stop words…"),
+        "cast": _("Stop words…"),
+        "boilerplate": _("Stop words…"),
         "document": _("Read that document"),
         "duplicates": _("Set duplicates aside"),
         "twin": _("Merge them"),

@@ -37,7 +37,7 @@ def describe_recipe(corpus: Corpus) -> str:
             _("Any e-mails lost their headers (except the subject), attribution lines and encoded attachments."),
         ),
         (splitting.drop_quoted_replies, _("Quoted replies were removed.")),
-        *((not splitting.segmented, _(RULES[rule].sentence)) for rule in splitting.rules),
+        *((True, _(RULES[rule].sentence)) for rule in corpus.applied_rules),
         (recipe.drop_duplicates, _("Duplicates were set aside.")),
         (True, _("Letters were put in lower case.")),
         (is_chinese and splitting.simplify, _("Chinese was folded to Simplified characters.")),

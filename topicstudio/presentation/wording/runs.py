@@ -38,7 +38,6 @@ SETTING_NAMES = {
     "fold_width": N_("full-width letters folded"),
     "drop_mail_headers": N_("e-mail headers removed"),
     "drop_quoted_replies": N_("quoted replies removed"),
-    "rules": N_("cleaning rules"),
 }
 
 
@@ -168,7 +167,11 @@ def _differing_settings(entries: Sequence[RunEntry]) -> list[list[str]]:
             continue
         name = _(SETTING_NAMES.get(field, field.replace("_", " ")))
         for own, value in zip(phrases, values, strict=True):
-            if value != default:
+            if field == "rules" and value != default:
+                own.append(
+                    _("rules switched off: {rules}", rules=listed(each for each in default if each not in value))
+                )
+            elif value != default:
                 own.append(_("{setting}: {value}", setting=name, value=_shown(value, values)))
     return phrases
 

@@ -13,9 +13,9 @@ import numpy as np
 from topicstudio.analysis.choosing.sweep import ALTERNATE_SPLIT, Sweep, Trial
 from topicstudio.analysis.classification.evaluation import Evaluation
 from topicstudio.analysis.documents.clusters import Clustering
+from topicstudio.analysis.topics.names import default_name
 from topicstudio.analysis.topics.similarity import Signatures
 from topicstudio.analysis.topics.stability import Stability
-from topicstudio.analysis.topics.words import default_name
 from topicstudio.messages import _
 from topicstudio.models.fit import Fit, Settings, Trace
 from topicstudio.models.registry import state_is_sound

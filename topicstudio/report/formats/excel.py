@@ -143,7 +143,7 @@ def _report_tables(report: Report) -> dict[str, Table]:
             tables["{} {}".format(*captions[id(block)])] = Table(*block.chart.table(), block.caption)
         elif isinstance(block, TopicProfile):
             passages += [
-                (block.topic, each.title, Share(each.share), "".join(text for text, _ in each.excerpt))
+                (block.topic, each.source, Share(each.share), "".join(text for text, _ in each.excerpt))
                 for each in block.quotes
             ]
     if passages:

@@ -53,7 +53,7 @@ def _fields(block: Block, greyscale: bool) -> dict[str, Any]:
         "summary": block.summary,
         "warnings": block.warnings,
         "words": [(word, shown(probability), probability / block.words[0][1]) for word, probability in block.words],
-        "quotes": [(quote.title, f"{quote.share:.0%}", quote.excerpt) for quote in block.quotes],
+        "quotes": [(quote.source, f"{quote.share:.0%}", quote.excerpt) for quote in block.quotes],
     }
 
 

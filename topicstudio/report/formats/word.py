@@ -183,7 +183,7 @@ def _add_profile(document: Any, profile: TopicProfile, trend: bytes | None, grey
         _add_picture(document, trend, _("Share over time"))
     for quote in profile.quotes:
         paragraph = document.add_paragraph(style="Quote")
-        paragraph.add_run(f"{clean(quote.title)} ({quote.share:.0%}): ").bold = True
+        paragraph.add_run(f"{clean(quote.source)} ({quote.share:.0%}): ").bold = True
         for piece, marked in quote.excerpt:
             run = paragraph.add_run(clean(piece))
             if marked:

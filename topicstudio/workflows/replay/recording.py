@@ -1,5 +1,6 @@
 """Write the settings of a run."""
 
+import dataclasses
 from dataclasses import replace
 from pathlib import Path
 
@@ -72,8 +73,7 @@ def _script_of(study: Study, run: Run, choices: Choices, clusters: int | None) -
         result=digest_of(run),
         name=entry.name,
         topics=tuple(
-            TypedTopic(topic.number, topic.given_name, topic.note, topic.hidden, topic.carried_from)
-            for topic in run.topics
+            TypedTopic(*(getattr(topic, each.name) for each in dataclasses.fields(TypedTopic))) for topic in run.topics
         ),
         chosen_topics=entry.chosen_topics,
         clusters=clusters,

@@ -12,7 +12,7 @@ from topicstudio.models.fit import Settings
 from topicstudio.project.choices import Analysis, Choices
 from topicstudio.project.edits import Edit
 from topicstudio.project.kept_evolution import Annotations, Plan
-from topicstudio.project.run import Run
+from topicstudio.project.run import PassageId, Run
 from topicstudio.project.scope import Coverage
 from topicstudio.project.selection import IdSet, Selection
 from topicstudio.reading.columns import ColumnType
@@ -80,6 +80,8 @@ class TypedTopic:
     note: str = ""
     hidden: bool = False
     carried_from: int | None = None
+    starred: tuple[PassageId, ...] = ()
+    passed_over: tuple[PassageId, ...] = ()
 
 
 @dataclass(frozen=True)

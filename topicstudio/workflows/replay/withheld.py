@@ -110,6 +110,7 @@ def _without_names(batches: Sequence[ImportBatch], documents: Documents) -> tupl
                 roles_for={} if are_alike else {WITHHELD: Roles()},
                 encoding_for=frozenset([WITHHELD] if batch.options.encoding_for else []),
                 usual_text=(),
+                join_by=WITHHELD if batch.options.join_by else "",
             ),
         )
         for batch in batches
@@ -165,12 +166,15 @@ class _Restorer:
         if not given.roles_for:
             self._lacking += [f"--{role}-column C" for role, name in names.items() if not name]
             self._lacking += ["--column-of FILE ROLE C"] if options.roles_for else []
+        if options.join_by and not given.join_by:
+            self._lacking.append("--join-by C")
         if options.encoding_for and not given.encoding_for:
             self._lacking.append("--encoded-file FILE")
         return replace(
             options,
             roles=replace(options.roles, **names),
             roles_for=given.roles_for,
+            join_by=options.join_by and given.join_by,
             encoding_for=given.encoding_for if options.encoding_for else frozenset(),
         )
 

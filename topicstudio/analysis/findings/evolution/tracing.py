@@ -10,8 +10,9 @@ from topicstudio.analysis.findings.evolution.links import calibrated_threshold
 from topicstudio.analysis.findings.evolution.result import Evolution, Source, StageTopic, Table
 from topicstudio.analysis.findings.evolution.similarity import similarities, telling_weights
 from topicstudio.analysis.findings.evolution.stage_models import StageModel, StageTexts, columns_of, pooled_counts
+from topicstudio.analysis.topics.names import name_from_words
 from topicstudio.analysis.topics.similarity import SAME_TOPIC
-from topicstudio.analysis.topics.words import best_passages, largest, name_from_words
+from topicstudio.analysis.topics.words import best_passages, largest
 from topicstudio.messages import _
 from topicstudio.models.fit import Fit, smoothed
 from topicstudio.models.neighbours.algebra import random_order

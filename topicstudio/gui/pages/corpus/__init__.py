@@ -66,13 +66,15 @@ class CorpusPage(QWidget):
         self.read_as = choice(_("Read the files as"), 14)
         self.read_as.addItems([_("As recognised"), _("As plain text"), _("As a table"), _("As rows with no header")])
         self.read_as.setToolTip(_("Overrule what the files were taken for. A table's first row is its header."))
+        self.join_by = choice(_("Join rows by"), 14)
+        self.join_by.setToolTip(_("Make one document of the rows that share a value, such as an author's posts."))
         self.name_encoding = button(_("Encoding…"), self._ask_for_encoding)
         self.read_again = button(_("Read again"), lambda: self._files.read_again(self._options()))
         self.read_again.setToolTip(
             _("Read the same files with these choices. If there are runs, they stay in a project of their own.")
         )
         self._splitting = panel(row(label(_("One document is"), "soft"), self.split))
-        self._choices = panel(row(self._splitting, self.read_as, self.name_encoding, self.read_again))
+        self._choices = panel(row(self._splitting, self.read_as, self.join_by, self.name_encoding, self.read_again))
         return self._choices
 
     def _show_study(self) -> None:
@@ -112,6 +114,13 @@ class CorpusPage(QWidget):
         options = inputs.options if inputs else ReadingOptions()
         self.split.setCurrentIndex(SPLITS.index(options.split))
         self.read_as.setCurrentIndex(("", *READ_AS).index(options.read_as))
+        self.join_by.clear()
+        self.join_by.addItem(_("One row each"), "")
+        for name in documents.metadata(self._session.study.scope.text_columns) | dict.fromkeys([options.join_by]):
+            if name and (name == options.join_by or all(name in table.header for table in documents.tables)):
+                self.join_by.addItem(_("Joined by {column}", column=name), name)
+        self.join_by.setCurrentIndex(self.join_by.findData(options.join_by))
+        self.join_by.setVisible(bool(documents.tables) and self.join_by.count() > 1)
 
     def _show_first_tab(self) -> None:
         self.tabs.setCurrentWidget(self.tables if self._session.study.documents.tables else self.ledger)
@@ -131,7 +140,8 @@ class CorpusPage(QWidget):
     def _options(self) -> ReadingOptions:
         assert self._files.inputs
         read_as = ("", *READ_AS)[self.read_as.currentIndex()]
-        return replace(self._files.inputs.options, split=SPLITS[self.split.currentIndex()], read_as=read_as)
+        split = SPLITS[self.split.currentIndex()]
+        return replace(self._files.inputs.options, split=split, read_as=read_as, join_by=self.join_by.currentData())
 
     def _ask_for_encoding(self) -> None:
         inputs = self._files.inputs

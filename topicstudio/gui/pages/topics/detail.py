@@ -28,6 +28,7 @@ from topicstudio.presentation.wording.selections import field_name
 from topicstudio.presentation.wording.themes import describe_theme
 from topicstudio.project import queries, trends
 from topicstudio.project.queries import Listing
+from topicstudio.project.run import PassageId
 from topicstudio.project.view import View
 
 SHOWN_QUOTES = 10
@@ -63,6 +64,9 @@ class TopicDetail(QFrame):
         self.fix.setMenu(self._menu)
         self.words = WordBars(links)
         self.quotes = Quotes(links)
+        self._quoted: object = None  # These are the choices of passages under which the quotes were found.
+        self.quotes.star_wanted.connect(partial(self._toggle, "starred"))
+        self.quotes.swap_wanted.connect(partial(self._toggle, "passed_over"))
         self.shifts = WordShifts(session)
         self.related = Mix(_("Related topics"))
         self.map = ChartView(_("Topic map"))
@@ -136,21 +140,17 @@ class TopicDetail(QFrame):
         for line in (self.name, self.note):
             line.clearFocus()
         self.index = index
-        colour = view.trained.topics[index].colour
+        self._quoted = None
+        self.quotes.show_quotes([], view.trained.topics[index].colour)
         self.show_annotations()
         self._show_theme(view, index)
         self.words.show_topic(view.trained, index)
-        self.quotes.show_quotes([], colour)
         self.shifts.show_topic(index)
         self.reading.setTabVisible(1, len(view.documents.dates.values) > 2)
-
-        def find_quotes() -> list[Quote]:
-            return quotes(view, index, SHOWN_QUOTES, queries.selected(view) if view.selection else None)
 
         def find_context() -> tuple[TopicMap, str | None, Breakdown]:
             return queries.topic_map(view), *trends.main_breakdown(view)
 
-        runner.ask("quotes", find_quotes, lambda found: self.quotes.show_quotes(found, colour), tasks.Part.VIEW)
         if not self._context and not runner.is_asking("topic context"):
             runner.ask("topic context", find_context, self._show_context, tasks.Part.VIEW)
 
@@ -169,6 +169,27 @@ class TopicDetail(QFrame):
         self.health.show_topic(self.index, self.diagnosis)
         if self._context:
             self._show_context(self._context)
+        if self._quoted != (topic.starred, topic.passed_over):
+            self._quoted = topic.starred, topic.passed_over
+            self._find_quotes()
+
+    def _find_quotes(self) -> None:
+        view, index = self._session.view, self.index
+        topic = view.trained.topics[index]
+
+        def work() -> list[Quote]:
+            return quotes(view, index, SHOWN_QUOTES, queries.selected(view) if view.selection else None)
+
+        def show(found: list[Quote]) -> None:
+            self.quotes.starred = topic.starred
+            self.quotes.show_quotes(found, topic.colour)
+
+        self._session.runner.ask("quotes", work, show, tasks.Part.VIEW)
+
+    def _toggle(self, field: str, passage: PassageId) -> None:
+        passages = getattr(self._session.view.trained.topics[self.index], field)
+        others = tuple(each for each in passages if each != passage)
+        self._editor.annotate(self.index, **{field: others if passage in passages else (*others, passage)})
 
     def _show_theme(self, view: View, index: int) -> None:
         run = view.trained

@@ -2,6 +2,8 @@
 
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from topicstudio.gui.dialogs.file_chooser import FileChooser
+from topicstudio.gui.pages.words.cleaning import CleaningTab
 from topicstudio.gui.pages.words.phrases import PhrasesTab
 from topicstudio.gui.pages.words.preview import PreviewTab
 from topicstudio.gui.pages.words.recipe_form import RecipeForm
@@ -14,15 +16,21 @@ from topicstudio.presentation.wording.missing_lemmas import describe_missing_lem
 
 
 class WordsPage(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, chooser: FileChooser) -> None:
         super().__init__()
         self._session = session
-        self.form = RecipeForm(session)
+        self.form = RecipeForm(session, chooser)
         self.vocabulary = VocabularyTab(session)
+        self.cleaning = CleaningTab(session)
         self.preview = PreviewTab(session)
         self.phrases = PhrasesTab(session)
         self.tabs = tabs(
-            {_("Vocabulary"): self.vocabulary, _("Before and after"): self.preview, _("Phrases"): self.phrases}
+            {
+                _("Vocabulary"): self.vocabulary,
+                _("Before and after"): self.preview,
+                _("Phrases"): self.phrases,
+                _("Cleaning"): self.cleaning,
+            }
         )
         self.warning = label(role="warning", wrap=True)
         scroller = QScrollArea(widgetResizable=True)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from topicstudio.gui.state.session import Session
 from topicstudio.gui.state.tasks import Part
 from topicstudio.gui.theme import colours
-from topicstudio.gui.widgets.basics import column, label
+from topicstudio.gui.widgets.basics import button, column, label, row
 from topicstudio.gui.widgets.cells import RIGHT, draw_text
 from topicstudio.gui.widgets.table import Column, Table
 from topicstudio.gui.widgets.when_shown import WhenShown
@@ -26,7 +26,8 @@ class PhrasesTab(QWidget):
         self._found_for: object = None
         self.table = Table(_("Phrases"), 50, header=False)
         self.hint = label(role="soft", wrap=True)
-        self.setLayout(column(self.hint, (self.table, 1)))
+        self.accept_all = button(_("Accept all"), self._accept_all)
+        self.setLayout(column(row((self.hint, 1), self.accept_all), (self.table, 1)))
         self.table.opened.connect(self._toggle)
         session.documents_changed.connect(self._forget)
         session.recipe_changed.connect(self.table.viewport().update)
@@ -43,8 +44,7 @@ class PhrasesTab(QWidget):
 
         def work() -> Steps[list[Phrase]]:
             tokens = tokens_in(study.tokens, study.scope)
-            languages = study.corpus.limits.languages
-            return suggest_phrases(tokens, study.recipe, languages, study.documents, study.next_view.text)
+            return suggest_phrases(tokens, study.corpus, study.documents, study.next_view.text)
 
         self.session.runner.ask("phrases", work, self._show, Part.DOCUMENTS)
 
@@ -53,6 +53,7 @@ class PhrasesTab(QWidget):
 
     def _show(self, phrases: list[Phrase]) -> None:
         self._phrases = phrases
+        self.accept_all.setEnabled(bool(phrases))
         found = _("Click a phrase to keep it whole, as one word. Click again to undo that.")
         self.hint.setText(
             found
@@ -79,6 +80,10 @@ class PhrasesTab(QWidget):
             painter, upper, _("✓ Accepted") if accepted else _("Accept"), RIGHT, bold=accepted, colour=colours().accent
         )
         draw_text(painter, lower, f"… {phrase.context} …", soft=True)
+
+    def _accept_all(self) -> None:
+        terms = (*self.session.recipe.splitting.dictionary, *(phrase.text for phrase in self._phrases))
+        self.session.edit_recipe(dictionary=tuple(dict.fromkeys(terms)))
 
     def _toggle(self, index: int) -> None:
         phrase, terms = self._phrases[index].text, self.session.recipe.splitting.dictionary

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QWidget
 
+from topicstudio.gui.dialogs.file_chooser import FileChooser
 from topicstudio.gui.dialogs.prompts import ListPrompt
 from topicstudio.gui.state.session import Session
 from topicstudio.gui.widgets.basics import STRETCH, NumberBox, button, column, field, label, row
@@ -35,7 +36,7 @@ PARTS = {
 
 
 class RecipeForm(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, chooser: FileChooser) -> None:
         super().__init__()
         self._session = session
         edit = session.edit_recipe
@@ -66,9 +67,12 @@ class RecipeForm(QWidget):
         self.kept_words = button("", self._edit_kept_words)
         self.synonyms = button("", self._edit_synonyms)
         self.dictionary = button("", self._edit_dictionary)
+        self.save = button(_("Save…"), chooser.save_recipe, "link")
+        self.save.setToolTip(_("Keep this recipe in a file, for another project."))
+        self.load = button(_("Load…"), chooser.load_recipe, "link")
         self.setLayout(
             column(
-                label(_("Recipe"), "heading"),
+                row(label(_("Recipe"), "heading"), STRETCH, self.load, self.save),
                 _pair(field(_("Minimum documents"), self.min_documents), field(_("Maximum share"), self.max_share)),
                 _pair(field(_("Passage length"), self.chunk_words), field(_("Chinese words to keep"), self.parts)),
                 field(_("Stop lists"), self.languages),

@@ -1,5 +1,8 @@
 """The words that are modelled, and why any other is not."""
 
+import fnmatch
+import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 
@@ -13,7 +16,7 @@ from topicstudio.gui.widgets.basics import button, column, label, row
 from topicstudio.gui.widgets.cells import RIGHT
 from topicstudio.gui.widgets.table import Column, Table
 from topicstudio.gui.widgets.when_shown import WhenShown
-from topicstudio.messages import _
+from topicstudio.messages import _, ngettext
 from topicstudio.presentation.wording.recipes import describe_recipe
 from topicstudio.project.edits import Edit
 from topicstudio.project.preparation import tokens_in
@@ -33,6 +36,7 @@ class VocabularyTab(QWidget):
         self._sorted_by = COUNT
         self._reversed = False
         self.search = QLineEdit(placeholderText=_("Search, or ask why a word is missing"), clearButtonEnabled=True)
+        self.search.setToolTip(_("In a pattern such as user*, * stands for any letters and ? for one."))
         self.answer = label(role="soft", wrap=True)
         self.table = Table(_("Vocabulary"))
         self.stop = button(_("Stop word"), self._stop)
@@ -40,7 +44,7 @@ class VocabularyTab(QWidget):
         self.keep = button(_("Keep it"), self._keep)
         for control in (self.stop, self.merge, self.keep):
             control.setEnabled(False)  # There is no list to act on yet.
-        self.stop.setToolTip(_("Drop the selected word."))
+        self.stop.setToolTip(_("Drop the selected words. Hold Ctrl or Shift to select several."))
         self.merge.setToolTip(_("Count the selected word as another."))
         self.setLayout(
             column(row((self.search, 1), self.stop, self.merge), row((self.answer, 1), self.keep), (self.table, 1))
@@ -71,11 +75,14 @@ class VocabularyTab(QWidget):
 
         def work() -> tuple[np.ndarray, str, bool]:
             token = as_token(typed, corpus.recipe.splitting)
-            found = np.array([index for index, word in enumerate(corpus.vocabulary) if token in word], np.int64)
+            is_found = _matcher(token)
+            found = np.array([index for index, word in enumerate(corpus.vocabulary) if is_found(word)], np.int64)
             if sorted_by == WORD:
                 found = np.array(sorted(found.tolist(), key=corpus.vocabulary.__getitem__), np.int64)
             elif sorted_by == DOCUMENTS:
                 found = found[np.argsort(-corpus.word_documents[found], kind="stable")]
+            if _is_pattern(typed):
+                return found[::step], ngettext("{n} word matches.", "{n} words match.", len(found)), False
             dropped = bool(typed and corpus.encode([token])[0] < 0 and census().holds(typed))
             return found[::step], census().explain(typed) if typed else describe_recipe(corpus), dropped
 
@@ -106,6 +113,8 @@ class VocabularyTab(QWidget):
         place = self.table.currentIndex().row() if not self.search.hasFocus() else 0
         self.table.show_items(words, columns)
         self.table.selectRow(min(max(place, 0), len(words) - 1))
+        if _is_pattern(self.search.text()):
+            self.table.selectAll()
         self.answer.setText(answer)
         self.keep.setVisible(dropped)
         self.keep.setEnabled(dropped)
@@ -116,7 +125,8 @@ class VocabularyTab(QWidget):
         return self._words[self.table.current_item() or 0]
 
     def _stop(self) -> None:
-        self._apply(Edit("stop", (self._selected(),)))
+        words = tuple(self._words[word] for word in self.table.selected_items().tolist())
+        self._apply(Edit("stop", words or (self._selected(),)))
 
     def _merge(self) -> None:
         word = self._selected()
@@ -131,3 +141,13 @@ class VocabularyTab(QWidget):
 
     def _keep(self) -> None:
         self.session.change_recipe(partial(keeping, self.session.study.corpus.word_filter, self.search.text()))
+
+
+def _is_pattern(typed: str) -> bool:
+    return "*" in typed or "?" in typed
+
+
+def _matcher(token: str) -> Callable[[str], object]:
+    if _is_pattern(token):
+        return re.compile(fnmatch.translate(token.replace("[", "[[]"))).match
+    return lambda word: token in word
