@@ -8,12 +8,12 @@ import numpy as np
 from sklearn.metrics import f1_score
 
 from tests.benchmarks import datasets
+from tests.benchmarks.datasets import PLAIN
 from topicstudio.analysis.classification.classifiers import BASELINES, Split, labeled_lda
 from topicstudio.analysis.classification.evaluation import METHODS
 from topicstudio.analysis.classification.labels import Labels
 from topicstudio.models.fit import Settings
 from topicstudio.steps import finish
-from topicstudio.text.recipe import Recipe
 from topicstudio.text.tokens import tokenise
 
 
@@ -56,7 +56,7 @@ if __name__ == "__main__":
         truth, results = labels.matrix[~training].argmax(axis=1), {}
         for seed in range(3):
             settings = Settings("labeled", 5, seed=seed)
-            split = Split.of(tokens, Recipe(), labels, np.flatnonzero(~training), np.flatnonzero(training), settings)
+            split = Split.of(tokens, PLAIN, labels, np.flatnonzero(~training), np.flatnonzero(training), settings)
             found = {METHODS["labeled"]: finish(labeled_lda(split))[0]}
             found |= {METHODS[method]: finish(baseline(split)) for method, baseline in BASELINES.items()}
             found["tomotopy's PAM per class"] = pam_per_class(split)

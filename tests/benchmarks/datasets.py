@@ -16,6 +16,7 @@ from topicstudio.text.recipe import Recipe
 from topicstudio.text.tokens import tokenise
 
 FOLDER = os.environ.get("TOPICSTUDIO_CORPORA")
+PLAIN = Recipe().changed(rules=())  # Models are compared with their peers on words that no cleaning rule has touched.
 FILES = {
     "20news": "20news",
     "imdb": "imdb_train",
@@ -47,8 +48,8 @@ def records(name):
 def load(name):
     """20 Newsgroups is split by date; the others by alternate documents. Words are in 5 training documents."""
     rows = records(name)
-    tokens = finish(tokenise([row["text"] for row in rows]))
-    corpus = build_corpus(tokens, Recipe(min_documents=5, max_share=0.5, chunk_words=0))
+    tokens = finish(tokenise([row["text"] for row in rows], PLAIN.splitting))
+    corpus = build_corpus(tokens, PLAIN.changed(min_documents=5, max_share=0.5, chunk_words=0))
     passages = corpus.passages
     counts = sparse.csr_array((np.ones(len(passages.words), np.int64), passages.words.copy(), passages.starts.copy()))
     counts.sum_duplicates()

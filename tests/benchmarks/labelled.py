@@ -10,13 +10,13 @@ from scipy import sparse
 from sklearn.metrics import normalized_mutual_info_score
 
 from tests.benchmarks import datasets, scoring
+from tests.benchmarks.datasets import PLAIN
 from topicstudio.analysis.documents.shares import document_topics
 from topicstudio.encoders import catalogue, library
 from topicstudio.encoders.vectors import TextVectors
 from topicstudio.models import registry
 from topicstudio.steps import finish
 from topicstudio.text.corpus import Corpus, build_corpus
-from topicstudio.text.recipe import Recipe
 from topicstudio.text.themes import theme_word_ids
 from topicstudio.text.tokens import tokenise
 from topicstudio.workflows.themes import with_theme_phrases
@@ -80,7 +80,7 @@ def load(name, themes=()):
         with lzma.open(Path(datasets.FOLDER, "short", f"{name}.jsonl.xz"), "rt", encoding="utf-8") as lines:
             rows = [json.loads(line) for line in lines]
     texts = [row["text"] for row in rows]
-    recipe = with_theme_phrases(Recipe(), themes)
+    recipe = with_theme_phrases(PLAIN, themes)
     corpus = build_corpus(finish(tokenise(texts, recipe.splitting)), recipe)
     return Case(name, texts, np.array([str(row["label"]) for row in rows]), corpus)
 

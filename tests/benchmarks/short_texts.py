@@ -11,12 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
+from tests.benchmarks.datasets import PLAIN
 from tests.benchmarks.labelled import SAMPLED, SEEDS, SHORT, Case, load, main_topics
 from topicstudio.models import registry
 from topicstudio.models.fit import Settings
 from topicstudio.steps import finish
 from topicstudio.text.corpus import apply_corpus, build_corpus
-from topicstudio.text.recipe import Recipe
 from topicstudio.text.themes import read_themes, theme_word_ids
 from topicstudio.text.tokens import tokenise
 
@@ -104,7 +104,7 @@ def new_texts(names, keep):
         scores = []
         for seed in SEEDS:
             old, new = map(np.sort, np.array_split(np.random.default_rng(seed).permutation(len(case.texts)), 2))
-            corpus = build_corpus(finish(tokenise([case.texts[at] for at in old])), Recipe())
+            corpus = build_corpus(finish(tokenise([case.texts[at] for at in old], PLAIN.splitting)), PLAIN)
             passages = replace(corpus.passages, vectors=vectors.take(old).of_passages(corpus.owners))
             fit = finish(registry.train(passages, Settings("semantic", case.topics, seed=seed)))
             other = apply_corpus(corpus, finish(tokenise([case.texts[at] for at in new])))

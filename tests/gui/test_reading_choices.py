@@ -23,3 +23,13 @@ def test_what_a_file_was_taken_for_can_be_overruled(launch, tmp_path):
     user.pick(page.read_as, "As rows with no header")
     user.click(page.read_again)
     user.wait(lambda: len(user.session.study.documents) == len(rows) + 1)
+
+
+def test_the_choices_for_files_and_tables_fit_a_small_screen(launch, folder):
+    samples.write_table(folder / "rows.csv", ["text", "author"], [[text, subject] for subject, text in samples.texts()])
+    user = launch()
+    user.drop(folder)
+    user.wait()
+    user.go_to(user.window.corpus)
+    user.wait(user.window.corpus.join_by.isVisible)
+    assert user.window.minimumSizeHint().width() <= 1280

@@ -41,6 +41,7 @@ LISTS = {
 }
 COLUMNS = "--text-column qzxbody --label-column qzxkind --date-column qzxwhen"
 WORD_LISTS = " ".join(f"--{option} {option}.txt" for option in LISTS)
+RULES_OFF = "--rules-off repeats,phrases"  # They would take away the secrets, which are planted in a row.
 FIXES = [Edit("stop", ("qzxname",)), Edit("synonym", ("qzxcar", "qzxauto")), Edit("phrase", ("qzxsea qzxlevel",))]
 
 
@@ -89,7 +90,7 @@ def project():
     Path("qzxdata/qzxfile.docx").write_text("damaged")
     for option, words in LISTS.items():
         Path(f"{option}.txt").write_text(words, encoding="utf-8")
-    assert run(f"sweep qzxdata -o qzx.topics -k 3 --seeds 1 --iterations 30 {COLUMNS} {WORD_LISTS}") == 0
+    assert run(f"sweep qzxdata -o qzx.topics -k 3 --seeds 1 --iterations 30 {COLUMNS} {WORD_LISTS} {RULES_OFF}") == 0
     with closing(Project.open(Path("qzx.topics"))) as opened:
         fixed = open_run(opened, 1)
         for fix in FIXES:

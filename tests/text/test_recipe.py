@@ -111,7 +111,9 @@ def test_phrases_come_from_collocations_and_keywords_but_not_across_punctuation(
     rows = [(text, "Tulip bulb; absent phrase; hedge") for text in texts]
     table = samples.write_table(tmp_path / "papers.csv", ["text", "Author Keywords"], rows)
     documents = finish(read_inputs(Inputs([table]))).documents
-    phrases = finish(suggest_phrases(finish(tokenise(texts)), Recipe(), ("en", "zh"), documents, texts.__getitem__))
+    tokens = finish(tokenise(texts))
+    unjoined = build_corpus(tokens, Recipe().with_rules(["phrases", "repeats"], are_on=False))
+    phrases = finish(suggest_phrases(tokens, unjoined, documents, texts.__getitem__))
     assert {(phrase.text, phrase.count, phrase.is_keyword) for phrase in phrases} == {
         ("tulip bulb", 1, True),
         ("climate change", 36, False),

@@ -27,6 +27,7 @@ from topicstudio.project.edits import Edit
 from topicstudio.project.project import Project
 from topicstudio.steps import finish
 from topicstudio.text.recipe import Recipe
+from topicstudio.text.rules import RULES
 from topicstudio.workflows.edit import edit_run, split_edit
 from topicstudio.workflows.load import Inputs, create_project
 from topicstudio.workflows.sweep import check_stability, open_typical, run_sweep
@@ -37,9 +38,9 @@ QUICK = Settings(iterations=40)
 
 @pytest.fixture
 def project_of(tmp_path):
-    def make(texts, name="study", chunk_words=0):
+    def make(texts, name="study", chunk_words=0, rules_off=()):
         path = samples.write_table(tmp_path / f"{name}.csv", ["text"], [[text] for text in texts])
-        recipe = Recipe(max_share=1, chunk_words=chunk_words)
+        recipe = Recipe(max_share=1, chunk_words=chunk_words).with_rules(rules_off, are_on=False)
         return finish(create_project(tmp_path / f"{name}.topics", Inputs([path]), recipe))
 
     return make
@@ -245,6 +246,25 @@ def flaws(project, run):
     return {run.top_words(index, 1)[0][0][:3]: [flaw.kind for flaw in each] for index, each in enumerate(found) if each}
 
 
+def test_a_cast_list_and_a_formula_are_found_and_their_fixes_are_complete(project_of):
+    rng, texts = np.random.default_rng(0), samples.planted_texts(topics=4)
+    cast = [f"Her{number}x" for number in range(14)]
+    books = [" ".join(texts[book::12]) for book in range(12)]
+    books[0] += " and ".join(["", *rng.choice(cast, 3000)])
+    formula = " ".join(f"for{number}x" for number in range(30))
+    letters = [f"{text} {formula * (number % 5 == 0)}" for number, text in enumerate(texts)]
+    off = ("names", "repeats", "phrases", "background")
+    for kind, prefix, project in (
+        ("cast", "her", project_of(books, "books", 100, off)),
+        ("boilerplate", "for", project_of(letters, "letters", 0, off)),
+    ):
+        run = finish(train_run(project, Settings(topics=5)))
+        assert flaws(project, run) == {prefix: [kind]}
+        (flaw,) = (flaw for each in queries.diagnosis(project.study.opened(run).view).flaws for flaw in each)
+        vocabulary = run.corpus.vocabulary
+        assert {vocabulary[word] for word in flaw.words} == {word for word in vocabulary if word.startswith(prefix)}
+
+
 def test_each_planted_flaw_is_named_and_sound_topics_have_none(project_of):
     rng, texts = np.random.default_rng(0), samples.planted_texts(topics=6)
 
@@ -264,10 +284,10 @@ def test_each_planted_flaw_is_named_and_sound_topics_have_none(project_of):
     assert not flaws(sound, finish(edit_run(sound, fused, split_edit(sound.study, fused.id, 1))))
 
     odd = [words("one", 4000), words("one", 20), words("one", 20), *[words("dup", 300)] * 12]
-    project = project_of([*(f"{text} {words('all', rng.integers(60))}" for text in texts), *odd])
+    project = project_of([*(f"{text} {words('all', rng.integers(60))}" for text in texts), *odd], rules_off=RULES)
     run = finish(train_run(project, Settings(topics=9)))
     assert flaws(project, run) == {"all": ["background"], "one": ["document"], "dup": ["duplicates"]}
-    project = project_of([text + " report told" * 8 for text in texts], "common")
+    project = project_of([text + " report told" * 8 for text in texts], "common", rules_off=RULES)
     run = finish(train_run(project, Settings(topics=6)))
     found = {
         (flaw.kind, *sorted(flaw.words))

@@ -17,6 +17,7 @@ AXES = 16
 # benefit of the doubt.
 LIMITS = (0.35, 3)
 SHORT_TEXT_LIMITS = (0, 1)  # There the scores are less sure, and each word counts for more.
+OVERALL_LIMIT = 0.5
 
 
 def background_words(ids: np.ndarray, starts: np.ndarray, ranked: np.ndarray, words: list[str]) -> np.ndarray:
@@ -34,15 +35,16 @@ def background_words(ids: np.ndarray, starts: np.ndarray, ranked: np.ndarray, wo
     add_company(columns, rows, company)
     uses = np.bincount(columns, minlength=len(ranked))
     shares = uses / len(rows)
+    scores = _specificity(company + company.T, len(rows) / max(len(columns), 1))
     # A word that is in most passages cannot differ much from their average, so it is compared with the others.
-    main, overall = (score[:CANDIDATES] / (1 - shares[:CANDIDATES]) ** 2 for score in _specificity(company + company.T))
+    main, overall = (score[:CANDIDATES] / (1 - shares[:CANDIDATES]) ** 2 for score in scores)
     if not np.median(main):
         return ranked[:0]
     main /= np.median(main)
     limit, general_limit = SHORT_TEXT_LIMITS if are_short(starts) else LIMITS
     is_frequent = (shares >= LEAST_SHARE)[:CANDIDATES] & (uses >= LEAST_USES)[:CANDIDATES]
     # The words of a small but sharp topic may lie off the main axes, so their whole company must be ordinary too.
-    is_bland = is_frequent & (main < limit) & (overall < np.median(overall))
+    is_bland = is_frequent & (main < limit) & (overall < OVERALL_LIMIT * np.median(overall))
     candidates = [words[word] for word in ranked[:CANDIDATES].tolist()]
     is_bland |= np.array([is_general(word) for word in candidates]) & (main < general_limit)
     return ranked[:CANDIDATES][is_bland & ~np.array([is_complaint(word) for word in candidates])]
@@ -57,8 +59,8 @@ def _sample(ids: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray
     return ids[np.repeat(starts[:-1:step] - new_starts[:-1], lengths) + np.arange(new_starts[-1])], new_starts
 
 
-def _specificity(company: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return each word's chi-square distance from the average company: along the main axes, and in all.
+def _specificity(company: np.ndarray, pair_weight: float) -> tuple[np.ndarray, np.ndarray]:
+    """Return each word's chi-square distance from the average company, along the main axes, and in all beyond chance.
 
     This is correspondence analysis. Its axes are found by subspace iteration from a fixed start.
     """
@@ -68,4 +70,5 @@ def _specificity(company: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     axes = np.random.default_rng(0).random((len(company), AXES)) - 0.5
     for _step in range(6):
         axes = np.linalg.qr(residuals @ axes)[0]
-    return np.square(residuals @ axes).sum(axis=1) / roots**2, np.square(residuals).sum(axis=1) / roots**2
+    chance = len(company) * pair_weight / totals
+    return np.square(residuals @ axes).sum(axis=1) / roots**2, np.square(residuals).sum(axis=1) / roots**2 - chance

@@ -79,7 +79,7 @@ def _repeated_texts(census: Census) -> Counter[str]:
 
 
 def _effects_on_texts(census: Census, text: Callable[[int], str]) -> Steps[dict[str, RuleEffect]]:
-    """Find the words that each rule takes away, by reading a sample with it and without it."""
+    """Find the content words that each rule takes away, by reading a sample with it and without it."""
     lengths = np.diff(census.written.starts)
     documents = np.flatnonzero(lengths)
     sample = documents[:: min(5 * lengths.sum() // SAMPLE_CHARACTERS, len(documents) // 20) + 1]
@@ -95,7 +95,8 @@ def _effects_on_texts(census: Census, text: Callable[[int], str]) -> Steps[dict[
         yield
         others = tuple(each for each in splitting.rules if each != rule)
         gone = _word_counts(texts, replace(splitting, rules=others)) - with_all
-        effects[rule] = RuleEffect(Counter({word: round(scale * count) for word, count in gone.items()}), scale > 1)
+        items = {word: round(scale * count) for word, count in gone.items() if not census.word_filter.drop_reason(word)}
+        effects[rule] = RuleEffect(Counter(items), scale > 1)
     return effects
 
 

@@ -7,12 +7,15 @@ import numpy as np
 from topicstudio.text.tokens import Tokens
 
 LEAST_DOCUMENTS = 8
+LEAST_DISTINCT = 7
 SAMPLE = 6000  # Repeats are learned from this many documents, and then sought in blocks of as many.
 SIEVE = 2**22
 
 
 def learn_repeats(tokens: Tokens) -> np.ndarray:
     """Return the sorted hashes of the runs of words that many documents share. Copies of a document count once."""
+    from topicstudio.text.sequences import RUN  # It imports numba.
+
     originals = np.flatnonzero(tokens.originals == np.arange(len(tokens.originals)))
     originals = originals[np.diff(tokens.starts)[originals] > 0]
     sample = tokens.of(originals[:: len(originals) // SAMPLE + 1])
@@ -21,6 +24,9 @@ def learn_repeats(tokens: Tokens) -> np.ndarray:
     later = ordered[LEAST_DOCUMENTS - 1 :]
     frequent = np.unique(later[later == ordered[: len(later)]])
     found = _among(hashes, frequent)
+    # A run of a few words that go round, as in a list or a table, can recur by chance.
+    runs = np.sort(sample.ids[places[found, None] + np.arange(RUN)], axis=1)
+    found = found[np.count_nonzero(np.diff(runs, axis=1), axis=1) + 1 >= LEAST_DISTINCT]
     uses = frequent.searchsorted(hashes[found]) << 32 | sample.starts.searchsorted(places[found], "right")
     return frequent[np.bincount(np.unique(uses) >> 32, minlength=len(frequent)) >= LEAST_DOCUMENTS]
 

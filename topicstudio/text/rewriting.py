@@ -37,10 +37,11 @@ class Rewriting:
         return joined(tokens, phrases) if phrases else tokens
 
     def without_words(self, lost: set[str], remaining: set[str]) -> Rewriting:
-        """Forget the phrases that would betray the words of removed documents."""
+        """Forget the phrases that could betray removed documents, unless they decide how a remaining word is read."""
 
         def stays(parts: Parts) -> bool:
-            return spelled(parts) in remaining or lost.isdisjoint([spelled(parts), *parts])
+            needed = not remaining.isdisjoint(parts) and lost.isdisjoint([spelled(parts), *parts])
+            return needed or spelled(parts) in remaining
 
         return replace(self, phrases={rule: list(filter(stays, each)) for rule, each in self.phrases.items()})
 

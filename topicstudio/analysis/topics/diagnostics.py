@@ -4,17 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from topicstudio.analysis.topics.noise import bland_words, boilerplate, cast_list
+from topicstudio.analysis.topics.noise import background, boilerplate, cast_list
 from topicstudio.analysis.topics.similarity import Signatures
 from topicstudio.analysis.topics.words import top_ids
 from topicstudio.models.fit import Fit
 from topicstudio.text.corpus import Corpus
 
-# A background topic has this spread, or half of it if other topics share most of its top words.
+# A background topic has this spread, or half of it if most of its top words are bland.
 BACKGROUND_SPREAD = 0.6
 SPREAD_OVER_SHARE = 2.5  # Its spread is also at least this many times its share.
 COMMON_WORDS = 2  # A topic is flagged if this many of its top words are top words of most topics.
-BLAND_WORDS = 5
 FORMULAIC = 0.3  # Only a topic that is at least this coherent can be boilerplate.
 ONE_SOURCE = 0.5
 LEAST_DOCUMENTS = 10  # With fewer documents, it is normal for a topic to come from only one.
@@ -57,10 +56,8 @@ def diagnose(corpus: Corpus, fit: Fit, document_topics: np.ndarray) -> Diagnosis
     together = coherence.smoothed_npmi(corpus.passages, tops)
     signatures = Signatures.of(fit.topic_word, corpus.word_counts)
     likeness = signatures.likeness(signatures) * ~np.eye(topics, dtype=np.bool_)
-    least = np.maximum(
-        BACKGROUND_SPREAD * np.where(scores["exclusivity"] < 0.45, 0.5, 1), SPREAD_OVER_SHARE * fit.shares
-    )
-    background = _spreads(corpus, fit) >= least
+    spreads = _spreads(corpus, fit)
+    is_thin = spreads >= np.maximum(BACKGROUND_SPREAD / 2, SPREAD_OVER_SHARE * fit.shares)
     everywhere = np.bincount(tops.ravel()) > max(topics / 2, 2)
     for topic, found in enumerate(flaws):
         if fit.shares[topic] < UNUSED / topics:
@@ -72,11 +69,11 @@ def diagnose(corpus: Corpus, fit: Fit, document_topics: np.ndarray) -> Diagnosis
         found += _one_source(corpus, document_topics[:, topic])
         if not found and together[topic] >= FORMULAIC and (formula := boilerplate(corpus, fit, topic)):
             found.append(Flaw("boilerplate", words=formula))
-        elif background[topic] and len(bland := bland_words(corpus, fit, topic)) >= BLAND_WORDS:
+        elif is_thin[topic] and (bland := background(corpus, fit, topic, spreads[topic] >= BACKGROUND_SPREAD)):
             found.append(Flaw("background", words=bland))
         elif everywhere[tops[topic]].sum() >= COMMON_WORDS:
             found.append(Flaw("common", words=tuple(np.flatnonzero(everywhere).tolist())))
-        elif together[topic] < INCOHERENT and not background[topic]:
+        elif together[topic] < INCOHERENT and not is_thin[topic]:
             found.append(Flaw("incoherent"))
         if likeness[topic].max() >= TWIN_LIKENESS:
             found.append(Flaw("twin", int(likeness[topic].argmax()), float(likeness[topic].max())))

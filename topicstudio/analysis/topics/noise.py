@@ -17,6 +17,7 @@ LONG_PASSAGES = 10
 COMPARED_PASSAGES = 20
 RUN = 5
 BLAND_OVERLAP = 0.6
+OWN_SHARE = 0.8
 
 
 def cast_list(corpus: Corpus, fit: Fit, topic: int, shares: np.ndarray) -> tuple[int, ...]:
@@ -43,17 +44,21 @@ def boilerplate(corpus: Corpus, fit: Fit, topic: int) -> tuple[int, ...]:
     if len(repeated.intersection(largest(fit.topic_word[topic], TOP_WORDS).tolist())) < TOP_WORDS - 2:
         return ()
     words = sorted(repeated)
-    return tuple(word for word, share in zip(words, _own_shares(fit, topic, words), strict=True) if share > 0.5)
+    return tuple(word for word, share in zip(words, _own_shares(fit, topic, words), strict=True) if share > 1 / 2)
 
 
-def bland_words(corpus: Corpus, fit: Fit, topic: int) -> tuple[int, ...]:
-    """Find the top words that are general ones, or that are spread so evenly that they hardly belong to the topic."""
-    words = largest(fit.topic_word[topic], TOP_WORDS).tolist()
+def background(corpus: Corpus, fit: Fit, topic: int, is_everywhere: bool) -> tuple[int, ...]:
+    """Find the bland words of a thinly spread topic, if they are most of its top words.
+
+    A word is bland if it is a general one, is spread evenly over the topics, or belongs to a topic that is everywhere.
+    """
+    words = largest(fit.topic_word[topic], 3 * TOP_WORDS).tolist()
     uses = fit.topic_word[:, words] * fit.shares[:, None]
     # The overlap of a word's topics with those of the whole corpus is 1 if it is spread just as all words are.
-    overlaps = np.minimum(uses / uses.sum(axis=0), fit.shares[:, None]).sum(axis=0)
-    pairs = zip(words, overlaps.tolist(), strict=True)
-    return tuple(word for word, overlap in pairs if overlap >= BLAND_OVERLAP or is_general(corpus.vocabulary[word]))
+    is_bland = np.minimum(uses / uses.sum(axis=0), fit.shares[:, None]).sum(axis=0) >= BLAND_OVERLAP
+    is_bland |= np.array([is_general(corpus.vocabulary[word]) for word in words])
+    is_bland |= is_everywhere & (_own_shares(fit, topic, words) > OWN_SHARE)
+    return tuple(np.array(words)[is_bland].tolist()) if 2 * is_bland[:TOP_WORDS].sum() > TOP_WORDS else ()
 
 
 def _own_shares(fit: Fit, topic: int, words: list[int]) -> np.ndarray:

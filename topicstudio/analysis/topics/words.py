@@ -1,12 +1,14 @@
 """A topic's words and its best passages."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from topicstudio.models.fit import Fit
 from topicstudio.text.corpus import Corpus
 
 CANDIDATE_PASSAGES = 5  # This many are looked at for each one that is wanted.
-COPY_OVERLAP = 0.7  # Two passages count as copies if they share this much of their words.
+COPY_OVERLAP = 0.6  # Two passages count as copies if they share this much of their pairs of neighbouring words.
 
 
 def largest(values: np.ndarray, count: int) -> np.ndarray:
@@ -63,13 +65,12 @@ def best_passages(corpus: Corpus, shares: np.ndarray, count: int, among: np.ndar
 
 
 def _without_copies(corpus: Corpus, passages: list[int], count: int) -> list[int]:
-    chosen: dict[int, set[int]] = {}
+    chosen: dict[int, set[tuple[int, int]]] = {}
+    starts = corpus.passages.starts
     for passage in passages:
-        words = set(
-            corpus.passages.words[corpus.passages.starts[passage] : corpus.passages.starts[passage + 1]].tolist()
-        )
-        if all(len(words & other) < COPY_OVERLAP * len(words | other) for other in chosen.values()):
-            chosen[passage] = words
+        pairs = set(pairwise([-1, *corpus.passages.words[starts[passage] : starts[passage + 1]].tolist()]))
+        if all(len(pairs & other) < COPY_OVERLAP * len(pairs | other) for other in chosen.values()):
+            chosen[passage] = pairs
         if len(chosen) == count:
             break
     return list(chosen)

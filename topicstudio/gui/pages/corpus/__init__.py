@@ -47,11 +47,11 @@ class CorpusPage(QWidget):
                 _("Notes"): self.notes,
             }
         )
-        add_files = button(_("Add files…"), chooser.add_files)
+        add_files = button(_("Add files…"), chooser.add_files, "link")
         add_files.setToolTip(_("More texts, or a table of metadata with a column that names the files."))
-        foot = row(self._reading_choices(), STRETCH, add_files, button(_("Add a folder…"), chooser.add_folder))
+        head = row((self.taken_for, 1), add_files, button(_("Add a folder…"), chooser.add_folder, "link"))
         facts = row(*((card(column(*fact, spacing=2), margin=10), 1) for fact in self._facts), spacing=12)
-        self.setLayout(column(facts, (card(self.taken_for, (self.tabs, 1), foot), 1), spacing=12))
+        self.setLayout(column(facts, (card(head, (self.tabs, 1), self._reading_choices()), 1), spacing=12))
         for table in (self.ledger, self.duplicates):
             table.menu_wanted.connect(lambda menu, item, table=table: self._offer_menu(menu, table.items_meant(item)))
         self.ledger.doubleClicked.connect(self._open_document)
@@ -63,10 +63,10 @@ class CorpusPage(QWidget):
         self.split = QComboBox()
         self.split.addItems([_(SPLIT_NAMES[split]) for split in SPLITS])
         self.split.setAccessibleName(_("A document of a text file is"))
-        self.read_as = choice(_("Read the files as"), 14)
+        self.read_as = choice(_("Read the files as"), 11)
         self.read_as.addItems([_("As recognised"), _("As plain text"), _("As a table"), _("As rows with no header")])
         self.read_as.setToolTip(_("Overrule what the files were taken for. A table's first row is its header."))
-        self.join_by = choice(_("Join rows by"), 14)
+        self.join_by = choice(_("Join rows by"), 11)
         self.join_by.setToolTip(_("Make one document of the rows that share a value, such as an author's posts."))
         self.name_encoding = button(_("Encoding…"), self._ask_for_encoding)
         self.read_again = button(_("Read again"), lambda: self._files.read_again(self._options()))
@@ -74,7 +74,9 @@ class CorpusPage(QWidget):
             _("Read the same files with these choices. If there are runs, they stay in a project of their own.")
         )
         self._splitting = panel(row(label(_("One document is"), "soft"), self.split))
-        self._choices = panel(row(self._splitting, self.read_as, self.join_by, self.name_encoding, self.read_again))
+        self._choices = panel(
+            row(self._splitting, self.read_as, self.join_by, self.name_encoding, self.read_again, STRETCH)
+        )
         return self._choices
 
     def _show_study(self) -> None:

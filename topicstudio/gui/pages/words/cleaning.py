@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QScrollArea
+from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QGridLayout, QScrollArea
 
 from topicstudio.gui.dialogs.prompts import Prompt
 from topicstudio.gui.state.session import Session
@@ -33,6 +33,7 @@ class CleaningTab(QScrollArea):
         self.note = label(_("Text that is already segmented is taken as it is, so no rule applies."), "warning")
         grid = QGridLayout()
         grid.setVerticalSpacing(4)
+        grid.setHorizontalSpacing(18)
         grid.setColumnStretch(1, 1)
         for place, (key, switch) in enumerate(self.switches.items()):
             switch.setToolTip(_(RULES[key].sentence))
@@ -82,4 +83,5 @@ class CleaningTab(QScrollArea):
         table.setMinimumSize(520, 360)
         words = Column(_("Word"), lambda index: items[index][0])
         table.show_items(len(items), [words, Column(_("Count"), lambda index: f"{items[index][1]:,}", 100, RIGHT)])
-        Prompt(self, _(RULES[rule].name), _(RULES[rule].sentence), (table, 1))
+        prompt = Prompt(self.window(), _(RULES[rule].name), _(RULES[rule].sentence), (table, 1))
+        prompt.buttons.button(QDialogButtonBox.StandardButton.Cancel).hide()
