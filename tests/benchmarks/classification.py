@@ -52,7 +52,10 @@ def pam_per_class(split):
 
 if __name__ == "__main__":
     for task, rows, training in tasks():
-        tokens, labels = finish(tokenise([row["text"] for row in rows])), Labels.of([[row["label"]] for row in rows])
+        tokens, labels = (
+            finish(tokenise([row["text"] for row in rows], PLAIN.splitting)),
+            Labels.of([[row["label"]] for row in rows]),
+        )
         truth, results = labels.matrix[~training].argmax(axis=1), {}
         for seed in range(3):
             settings = Settings("labeled", 5, seed=seed)

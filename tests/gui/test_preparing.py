@@ -121,7 +121,7 @@ def test_filters_act_at_once_without_tokenising(user, monkeypatch, tmp_path):
 
 
 def test_a_phrase_is_accepted_with_a_click_and_shows_in_the_preview(user, tmp_path):
-    rows = [[f"{text}. Climate change" if n < 9 else text] for n, (_, text) in enumerate(samples.texts(words=10))]
+    rows = [[f"{text}. Climate change" if n < 4 else text] for n, (_, text) in enumerate(samples.texts(words=10))]
     user.drop(samples.write_table(tmp_path / "t.csv", ["text"], rows))
     user.wait()
     page = user.window.words

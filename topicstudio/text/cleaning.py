@@ -15,6 +15,7 @@ NARROWEST_COLUMN = 8
 WIDE_COLUMN = 20  # A line of this many characters counts as wrapped, however wide the others are.
 SAMPLE_CHARACTERS = 5000
 _LINE_END_HYPHEN = re.compile(r"[-\u00ad¬](?<=[^\W\d_].)\r?\n[ \t]*(?=[^\W\d_])")
+_HYPHEN_AT_END = re.compile(r"-(?=[\r\n])(?<=[^\W\d_]-)")
 _UNSPACED = f"[{HAN}\u3041-\u30ff]"
 _UNSPACED_BREAK = re.compile(f"\n(?<={_UNSPACED}\n)(?={_UNSPACED})")
 _TURKISH_LETTER = re.compile("[ıİğĞ]")
@@ -28,9 +29,10 @@ _EMOTICON = re.compile(rf"\[(?:[{HAN}]{{1,4}}|[A-Za-z]{{2,6}}[{HAN}]{{0,2}})\]")
 _SITE_PHRASE = re.compile(r"O?网页链接|(?:展开|收起)全文[cd]?|[转轉][发發]微博|的(?:微博|秒拍)视频")
 _SITE_SIGNS = ("网页链接", "开全文", "起全文", "微博", "秒拍")
 # Some feeds lose the ampersand of an entity, or escape their tags, once or several times.
-_BROKEN_ENTITY = re.compile(
-    r"(?:&(?:amp;)*|&\xad+(?:amp;)*| )(#\d{2,5}|quot|amp|apos|nbsp|[lg]t|[lr][sd]quo|[mn]dash|hellip);"
-)
+_ENTITIES = ("quot", "amp", "apos", "nbsp", "lt", "gt", "lsquo", "rsquo", "ldquo", "rdquo", "mdash", "ndash", "hellip")
+_BROKEN_ENTITY = re.compile(rf"(?:&\xad*(?:amp;)*| )(#\d{{2,5}}|{'|'.join(_ENTITIES)});")
+# This is a much quicker test of whether a text may have one.
+_ENTITY_END = re.compile(rf";(?:(?<=#\d\d;)|(?<=\d{{3}};)|{'|'.join(f'(?<={name};)' for name in _ENTITIES)})")
 _ESCAPED_TAG = re.compile(r"<\xad+/?(?:[A-Za-z]+(?: [^<>=]{1,30}=[^<>]{0,500})?(?<![A-Z]{2}) ?/?)>")
 _PLACE = r"(?:\b[A-Z][A-Z./'-]+(?: [A-Z][A-Z./'-]+){0,3}(?:, [A-Z][\w. ]{1,20}){0,2} )?"
 _DATELINE = re.compile(r"\(([A-Z][\w.&]{1,20}(?: [A-Z][\w.]{1,15}){0,2})\)(?:\.? +\1)? ?(?:--?|[–—]) ")
@@ -40,7 +42,6 @@ _CHINESE_BYLINE = re.compile(
     rf"|(?:责任编辑|责编)[:：] ?[{HAN}]{{2,4}}"
     rf"|(?:新华社|新华网|中新社|中新网|人民网|本报)[{HAN}]{{0,6}}(?:\d+月\d+日)?[电讯](?![{HAN}])"
 )
-_BYLINE_SIGNS = ("记者", "通讯员", "编辑", "责编", "来源", "日电", "讯")
 _GUTENBERG_START = re.compile(
     r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG.{0,300}?\*\*\*|\*END\*? ?THE SMALL PRINT.{0,200}?\*END\*", re.DOTALL
 )
@@ -50,7 +51,8 @@ _REST = f".{{0,{LONGEST_NOTICE}}}$"
 _NOTICES = {
     "opyright": re.compile(rf"Copyright(?::? *(?:©|\([Cc]\))|,? (?:19|20)\d\d){_REST}", re.MULTILINE),
     "©": re.compile(f"©{_REST}", re.MULTILINE),
-    ") ": re.compile(rf"\([Cc]\) (?:19|20)\d\d{_REST}", re.MULTILINE),
+    "(C) ": re.compile(rf"\(C\) (?:19|20)\d\d{_REST}", re.MULTILINE),
+    "(c) ": re.compile(rf"\(c\) (?:19|20)\d\d{_REST}", re.MULTILINE),
     "eserved": re.compile(r"All [Rr]ights [Rr]eserved"),
     "by copyright": re.compile(r"This article is protected by copyright"),
 }
@@ -71,7 +73,7 @@ def unify_scripts(text: str) -> str:
 def join_lines(text: str) -> str:
     if "\n" not in text:
         return text
-    if "-\n" in text or "-\r" in text or (not text.isascii() and ("\u00ad\n" in text or "¬\n" in text)):
+    if _HYPHEN_AT_END.search(text) or (not text.isascii() and ("\u00ad\n" in text or "¬\n" in text)):
         judge = HyphenJudge(text)
 
         def joined(found: re.Match[str]) -> str:
@@ -118,7 +120,7 @@ def _host_length(text: str, end: int) -> int:
 
 
 def mend_entities(text: str) -> str:
-    if ";" in text:
+    if _ENTITY_END.search(text):
         text = _BROKEN_ENTITY.sub(_spelled_out, text)
     return _ESCAPED_TAG.sub(blanked, text) if f"<{PADDING}" in text else text
 
@@ -129,12 +131,13 @@ def _spelled_out(entity: re.Match[str]) -> str:
 
 
 def drop_bylines(text: str) -> str:
-    """Drop marks such as "NEW YORK (Reuters) -" from the opening of a text, and those of Chinese news."""
+    """Drop marks such as "NEW YORK (Reuters) -" from the opening of a text, and those of Chinese news from either end."""
     if ")" in text[:OPENING]:
         found = _DATELINE.finditer(text, 0, OPENING)
         text = blank(text, [(_place_start(text, mark.start()), mark.end()) for mark in found])
-    if not text.isascii() and any(sign in text for sign in _BYLINE_SIGNS):
-        text = _CHINESE_BYLINE.sub(blanked, text)
+    if not text.isascii():
+        ends = (0, OPENING), (max(len(text) - OPENING, OPENING), len(text))
+        text = blank(text, [mark.span() for span in ends for mark in _CHINESE_BYLINE.finditer(text, *span)])
     return text
 
 

@@ -19,6 +19,7 @@ Parts = tuple[str, ...]
 
 LEAST_COUNT = 5
 FEW_DOCUMENTS = 200
+LONG_DOCUMENT = 600
 LEAST_NPMI = 0.62
 # The rarer word must be in the phrase this often, and the other at least a little, or the pair is only a habit.
 LEAST_SHARES = (0.35, 0.015)
@@ -59,7 +60,7 @@ def joined(tokens: Tokens, phrases: Iterable[Parts]) -> Tokens:
         row[: 2 + len(cells)] = ids.setdefault(spelled(parts), len(ids)), len(parts), *cells
     gap = ids.setdefault(GAP, len(ids))
     result = replace(tokens, words=list(ids), ids=tokens.ids.copy(), marks=(marks := tokens.marks.copy()))
-    join(result.ids, marks, table[:, 2].searchsorted(np.arange(len(ids) + 1)), table, gap)
+    join(result.ids, marks, table[:, 2].searchsorted(np.arange(len(ids) + 1)).astype(np.int32), table, gap)
     return result
 
 
@@ -137,6 +138,8 @@ def _widespread(tokens: Tokens, phrases: list[Parts], least: int) -> list[Parts]
 
     whole = joined(tokens, phrases)
     counts, documents = tally(whole.ids, whole.starts, len(whole.words))
-    spread = documents if len(tokens.starts) > FEW_DOCUMENTS else counts // 2
+    # A few long documents are cut into passages, of which a phrase may have several to itself.
+    is_cut = len(tokens.starts) <= FEW_DOCUMENTS and np.median(np.diff(tokens.starts)) >= LONG_DOCUMENT
+    spread = counts // 2 if is_cut else documents
     frequent = {whole.words[word] for word in np.flatnonzero(spread >= max(least, 2)).tolist()}
     return sorted(parts for parts in phrases if spelled(parts) in frequent)

@@ -12,7 +12,7 @@ from topicstudio.text.tokens import Tokens, tokenise
 
 MOST_KEYWORDS = 5000
 MOST_WORDS = 5
-_KEYWORDS = re.compile(r"key ?words?|关键[词字]", re.IGNORECASE)
+_KEYWORDS = re.compile(r"key ?words?|关键[词字]|^DE$", re.IGNORECASE)  # DE is the tag of Web of Science.
 
 
 def keywords_of(documents: Documents, splitting: Splitting, least: int = 1) -> tuple[tuple[str, ...], ...]:

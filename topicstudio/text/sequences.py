@@ -33,7 +33,7 @@ def join(ids: np.ndarray, marks: np.ndarray, firsts: np.ndarray, table: np.ndarr
     """
     for token in range(len(ids) - 1):
         word = ids[token]
-        if not marks[token + 1] & FOLLOWS:
+        if firsts[Index(word)] == firsts[Index(word + 1)]:
             continue
         for row in range(firsts[Index(word)], firsts[Index(word + 1)]):
             length = table[row, 1]
