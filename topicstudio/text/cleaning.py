@@ -131,7 +131,7 @@ def _spelled_out(entity: re.Match[str]) -> str:
 
 
 def drop_bylines(text: str) -> str:
-    """Drop marks such as "NEW YORK (Reuters) -" from the opening of a text, and those of Chinese news from either end."""
+    """Drop marks such as "NEW YORK (Reuters) -" from the opening of a text, and Chinese ones from either end."""
     if ")" in text[:OPENING]:
         found = _DATELINE.finditer(text, 0, OPENING)
         text = blank(text, [(_place_start(text, mark.start()), mark.end()) for mark in found])
