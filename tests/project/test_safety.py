@@ -53,7 +53,7 @@ def test_kills_at_random_moments_damage_nothing_and_lose_no_finished_step(tmp_pa
             while (line := next(lines)) != "ended":
                 printed += [line] * bool(line)
                 if line == f"begin {step}":
-                    time.sleep(rng.random() ** 2 * (0.003 if step in ("name", "save") else 0.08))
+                    time.sleep(rng.random() ** 2 * {"name": 0.003, "save": 0.003, "train": 0.3}.get(step, 0.08))
                     with suppress(ProcessLookupError):
                         os.kill(pid, signal.SIGKILL)
             return printed

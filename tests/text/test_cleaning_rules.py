@@ -55,6 +55,10 @@ def test_no_rule_takes_a_word_that_belongs_to_a_planted_topic(topics):
     assert (topic_word.max(axis=0) < 2 / 3 * topic_word.sum(axis=0))[gone].all()
 
 
+def test_no_rule_finds_anything_in_shuffled_words():
+    assert corpus_of(samples.planted_texts(shuffled=True)).applied_rules == ()
+
+
 def test_planted_noise_goes_and_each_rule_can_be_switched_off(plain, noisy):
     corpus = corpus_of(noisy)
     assert set(corpus.vocabulary) - set(corpus_of(plain, off=RULES).vocabulary) <= {"new york today", "rain", "snow"}

@@ -38,7 +38,7 @@ def background_words(ids: np.ndarray, starts: np.ndarray, ranked: np.ndarray, wo
     scores = _specificity(company + company.T, len(rows) / max(len(columns), 1))
     # A word that is in most passages cannot differ much from their average, so it is compared with the others.
     main, overall = (score[:CANDIDATES] / (1 - shares[:CANDIDATES]) ** 2 for score in scores)
-    if not np.median(main):
+    if np.median(overall) <= 0:  # Words go together no more than by chance, so no word is blander than another.
         return ranked[:0]
     main /= np.median(main)
     limit, general_limit = SHORT_TEXT_LIMITS if are_short(starts) else LIMITS

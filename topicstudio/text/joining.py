@@ -138,8 +138,9 @@ def _widespread(tokens: Tokens, phrases: list[Parts], least: int) -> list[Parts]
 
     whole = joined(tokens, phrases)
     counts, documents = tally(whole.ids, whole.starts, len(whole.words))
+    lengths = np.diff(tokens.starts)
     # A few long documents are cut into passages, of which a phrase may have several to itself.
-    is_cut = len(tokens.starts) <= FEW_DOCUMENTS and np.median(np.diff(tokens.starts)) >= LONG_DOCUMENT
+    is_cut = len(tokens.starts) <= FEW_DOCUMENTS and 2 * np.count_nonzero(lengths >= LONG_DOCUMENT) > len(lengths)
     spread = counts // 2 if is_cut else documents
     frequent = {whole.words[word] for word in np.flatnonzero(spread >= max(least, 2)).tolist()}
     return sorted(parts for parts in phrases if spelled(parts) in frequent)
