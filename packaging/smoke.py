@@ -44,9 +44,8 @@ def write_other_formats(folder: Path) -> None:
     folder.mkdir()
     table = pandas.DataFrame({"text": ["The river flooded the valley."], "date": ["5. März 2019"]})
     table.to_stata(folder / "a.dta", version=118)
-    arro3.io.write_parquet(
-        arro3.core.Table.from_pydict({"text": arro3.core.Array(["Rain fell."])}), folder / "b.parquet"
-    )
+    texts = arro3.core.Array(["Rain fell."], arro3.core.DataType.string())
+    arro3.io.write_parquet(arro3.core.Table.from_pydict({"text": texts}), folder / "b.parquet")
     (folder / "c.bib").write_text(r"@article{a, title={Caf\'e prices}, abstract={Coffee costs more.}}")
     (folder / "d.rtf").write_text(r"{\rtf1\ansi The harvest was late.}")
     (folder / "e.txt").write_text("東京の天気はとても良いです。", encoding="utf-8")
